@@ -1,0 +1,72 @@
+"""Durable, checkable memory for work done by AI agents. Start from `Ledger`."""
+
+from typing import TYPE_CHECKING
+
+from ros_ordo.errors import (
+    Conflict,
+    DamagedLedger,
+    InvalidAuthority,
+    InvalidInput,
+    InvalidRecord,
+    LimitExceeded,
+    RosError,
+    StorageError,
+    UnknownReference,
+    UnsupportedVersion,
+    UsageError,
+    WrongKind,
+)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Assessment",
+    "Conflict",
+    "CurrentView",
+    "DamagedLedger",
+    "Effect",
+    "Handoff",
+    "InvalidAuthority",
+    "InvalidInput",
+    "InvalidRecord",
+    "Ledger",
+    "LimitExceeded",
+    "Receipt",
+    "Resolution",
+    "RosError",
+    "Search",
+    "StorageError",
+    "UnknownReference",
+    "UnsupportedVersion",
+    "UsageError",
+    "WrongKind",
+    "example",
+    "schema",
+]
+
+if TYPE_CHECKING:
+    from ros_ordo.ledger.api import Ledger
+    from ros_ordo.ledger.receipts import Receipt
+    from ros_ordo.projections.shapes import CurrentView, Handoff
+    from ros_ordo.published import example, schema
+    from ros_ordo.records.shapes import Assessment, Effect, Resolution, Search
+else:
+    # Loaded on first use: the shapes import pydantic, which takes longer than a whole command.
+    _HOMES = {
+        "ledger.api": ("Ledger",),
+        "ledger.receipts": ("Receipt",),
+        "projections.shapes": ("CurrentView", "Handoff"),
+        "published": ("example", "schema"),
+        "records.shapes": ("Assessment", "Effect", "Resolution", "Search"),
+    }
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,3 @@
+from ros_ordo.cli import main
+
+main()

@@ -1,0 +1,100 @@
+"""The command tree, and the one place that turns errors into messages and exit codes."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ros_ordo import __version__
+from ros_ordo.cli.options import root_option
+from ros_ordo.cli.streams import report
+from ros_ordo.errors import RosError, StorageError, UsageError
+from ros_ordo.quoting import inert
+
+_CLOSED_PIPE = 141
+_INTERRUPTED = 130
+
+
+class LazyGroup(click.Group):
+    """Loads a subcommand's module only when it is used. `homes` maps each name to a module of `cli`."""
+
+    def __init__(self, homes: dict[str, str], **attributes: Any) -> None:
+        super().__init__(**attributes)
+        self.homes = homes
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *self.homes]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.homes:
+            return self.commands.get(cmd_name)
+        command: click.Command = import_module(f"{__package__}.{self.homes[cmd_name]}").COMMANDS[cmd_name]
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}. Choose from {', '.join(names)}.")
+        return super().resolve_command(ctx, args)
+
+
+ordo = LazyGroup(
+    name="ordo",
+    help="Record decisions, assessments, searches and effects, and project views of them.",
+    epilog="\b\nExample:\n  ros ordo example resolution | ros ordo ingest --input -",
+    params=[root_option()],
+    homes={
+        "ingest": "writers",
+        "assess": "writers",
+        "observe-search": "writers",
+        "observe-effect": "writers",
+        "current": "views",
+        "handoff": "views",
+        "schema": "reference",
+        "example": "reference",
+    },
+)
+ros = LazyGroup(
+    name="ros",
+    help="Durable, checkable memory for work done by AI agents.",
+    epilog="\b\nExample:\n  ros ordo --help",
+    params=[root_option()],
+    commands=[ordo],
+    homes={"completion": "completion"},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+click.version_option(__version__, message="ros-ordo %(version)s", help="Show the version and exit.")(ros)
+
+
+def run() -> int:
+    try:
+        # Left to itself, click on Windows would expand *, ~ and %NAME% inside users' text.
+        return ros.main(prog_name="ros", standalone_mode=False, windows_expand_args=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        return _fail(UsageError(f"a command is missing.\n\n{error.format_message()}"))
+    except click.UsageError as error:
+        hint = f"\nSee `{error.ctx.command_path} --help`." if error.ctx else ""
+        return _fail(UsageError(inert(error.format_message().replace("\n\t", " ")) + hint))
+    except click.Abort:
+        return _INTERRUPTED
+    except RosError as error:
+        return _fail(error)
+    except OSError as error:
+        return _fail(StorageError(f"cannot write the output: {error.strerror}"))
+    except Exception as error:
+        report(f"ERROR internal-error: {inert(repr(error))}\nThis is a fault in ros-ordo. Please report it.")
+        return 1
+
+
+def _fail(error: RosError) -> int:
+    if isinstance(error, StorageError) and sys.stdout:
+        # Python would try the failed output again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if isinstance(error.__cause__, BrokenPipeError):
+        return _CLOSED_PIPE
+    report(f"ERROR {error.code}: {error}")
+    return 2 if isinstance(error, UsageError) else 1

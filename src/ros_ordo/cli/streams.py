@@ -1,0 +1,30 @@
+"""Standard output and error, as UTF-8 with line feeds whatever the console's code page."""
+
+import re
+import sys
+from contextlib import suppress
+
+from ros_ordo.errors import reporting_io
+
+
+def show(data: bytes) -> None:
+    with reporting_io("write the output"):
+        if sys.stdout:
+            while data:  # Under `python -u` the stream is raw, and may take only a part.
+                data = data[sys.stdout.buffer.write(data) :]
+            sys.stdout.buffer.flush()
+
+
+def show_json(document: bytes) -> None:
+    if b"\xc2" in document:
+        # JSON lets U+0080 to U+009F stand unescaped, and terminals obey them.
+        document = re.sub(rb"\xc2([\x80-\x9f])", lambda match: b"\\u%04x" % ord(match[1]), document)
+    show(document)
+
+
+def report(message: str) -> None:
+    # With stderr gone there is nowhere left to say so, and the exit code must still be the right one.
+    with suppress(OSError):
+        if sys.stderr:
+            sys.stderr.buffer.write(f"{message}\n".encode(errors="backslashreplace"))
+            sys.stderr.buffer.flush()

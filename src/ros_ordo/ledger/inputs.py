@@ -1,0 +1,52 @@
+"""Opens what a caller offers: a mapping, JSON text, a path or a binary stream."""
+
+import io
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import IO, TypeAlias
+
+from ros_ordo.errors import InvalidInput, UsageError
+from ros_ordo.quoting import inert
+
+Input: TypeAlias = "Mapping[str, object] | bytes | str | os.PathLike[str] | IO[bytes]"
+
+
+@contextmanager
+def opened(source: Input) -> Iterator[tuple[str | None, IO[bytes]]]:
+    """Yield the name by which messages call an input, if it has one, and its bytes."""
+    if isinstance(source, os.PathLike):
+        path = os.fspath(source)
+        if not os.path.exists(path) or os.path.isdir(path):
+            raise UsageError(f"there is no input file {inert(path)}.")
+        with open(path, "rb") as stream:
+            yield inert(path), stream
+    elif isinstance(source, Mapping | str | bytes):
+        yield None, io.BytesIO(as_bytes(source))
+    elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
+        name = getattr(source, "name", None)
+        yield (inert(name) if isinstance(name, str) else None), source
+    else:
+        raise UsageError(
+            f"a record is a mapping, JSON text, a Path or a binary stream, not {type(source).__name__}."
+        )
+
+
+def as_bytes(record: Mapping[str, object] | str | bytes) -> bytes:
+    if isinstance(record, Mapping):
+        try:
+            # The standard encoder writes NaN as such, for the decoder to refuse. orjson would write null.
+            record = json.dumps(record, ensure_ascii=False, default=_plain)
+        except (TypeError, ValueError, RecursionError) as error:
+            raise InvalidInput(f"the record cannot be written as JSON: {error}.") from None
+    return record.encode(errors="surrogatepass") if isinstance(record, str) else record
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"it holds a {type(value).__name__}; convert that to a string, number, list or dict")

@@ -1,0 +1,1 @@
+"""Shapes, timestamps, decoding and normalizing. Nothing here does I/O."""

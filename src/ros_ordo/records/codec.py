@@ -1,0 +1,122 @@
+"""Bytes to JSON values and back."""
+
+import json
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+import jiter
+import orjson
+
+from ros_ordo.errors import InvalidInput, LimitExceeded
+from ros_ordo.quoting import quoted
+from ros_ordo.records.kinds import JsonObject
+
+MAX_RECORD_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 64
+
+# Escaped backslashes and whole pairs match too, so that neither is mistaken for a lone half.
+SURROGATE_ESCAPES = r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})"
+
+_TOO_DEEP = f"the record nests deeper than the limit of {MAX_DEPTH} levels. Flatten its deepest member."
+
+
+def decode(raw: bytes) -> JsonObject:
+    """Read one offered record, refusing whatever two JSON parsers might read differently."""
+    if len(raw) > MAX_RECORD_BYTES:
+        raise LimitExceeded(
+            "the record is larger than the limit of 8 MiB. Keep bulky evidence elsewhere and refer to it."
+        )
+    utf8 = _text(raw).encode()
+    try:
+        value = jiter.from_json(utf8, allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise LimitExceeded(_TOO_DEEP) from None
+        from ros_ordo.records.syntax import explain
+
+        raise InvalidInput(explain(utf8, str(error))) from None
+    return _as_record(value, raw)
+
+
+def decode_stored(data: bytes) -> JsonObject:
+    """Read a stored copy, with all that the original let in.
+
+    The last of duplicate members counts, numbers that fit no machine type stay exact, and half a surrogate
+    pair reads as U+FFFD.
+    """
+    text = _text(data)
+    if "\\u" in text:
+        text = re.sub(SURROGATE_ESCAPES, lambda match: "\ufffd" if match[1] else match[0], text)
+    try:
+        value = _STORED.decode(text)
+    except RecursionError:
+        raise LimitExceeded(_TOO_DEEP) from None
+    except (ValueError, ArithmeticError) as error:
+        from ros_ordo.records.syntax import explain_stored
+
+        raise InvalidInput(explain_stored(text, str(error))) from None
+    return _as_record(value, data)
+
+
+def encode(value: object) -> bytes:
+    """Write indented UTF-8 JSON that ends with a line feed."""
+    return orjson.dumps(
+        value,
+        default=lambda number: orjson.Fragment(str(number)),
+        option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE,
+    )
+
+
+def survives(number: float) -> bool:
+    """Whether a number is written back as it was read: an integer of 64 bits, or a finite double."""
+    if isinstance(number, int):
+        return -(2**63) <= number < 2**64
+    return abs(number) < float("inf")
+
+
+def _text(raw: bytes) -> str:
+    encoding = json.detect_encoding(raw)
+    try:
+        return raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        name = encoding.removesuffix("-sig").upper()
+        raise InvalidInput(
+            f"byte {error.start} (0x{error.object[error.start]:02x}) is not valid {name}. "
+            "Save the file as UTF-8."
+        ) from None
+
+
+def _as_record(value: object, data: bytes) -> JsonObject:
+    if not isinstance(value, dict):
+        raise InvalidInput(f"a record must be a JSON object, not {quoted(value)}.")
+    if data.count(b"{") + data.count(b"[") > MAX_DEPTH and _nests_too_deeply(value):
+        raise LimitExceeded(_TOO_DEEP)
+    return value
+
+
+def _nests_too_deeply(record: JsonObject) -> bool:
+    level: list[Any] = [record]
+    for _ in range(MAX_DEPTH):
+        level = [child for parent in level for child in _children(parent) if isinstance(child, dict | list)]
+    return bool(level)
+
+
+def _children(container: JsonObject | list[Any]) -> Iterable[Any]:
+    return container.values() if isinstance(container, dict) else container
+
+
+def _exact_integer(text: str) -> int | Decimal:
+    return number if len(text) <= 20 and survives(number := int(text)) else Decimal(text)
+
+
+def _exact_float(text: str) -> float | Decimal:
+    return number if survives(number := float(text)) else Decimal(text)
+
+
+def _no_constant(text: str) -> None:
+    raise ValueError(f"{text} is not a JSON number")
+
+
+_STORED = json.JSONDecoder(parse_int=_exact_integer, parse_float=_exact_float, parse_constant=_no_constant)

@@ -1,0 +1,68 @@
+"""Reads a record's two stored copies and holds them against each other."""
+
+import re
+from typing import NamedTuple
+
+from ros_ordo.errors import RosError
+from ros_ordo.quoting import indented, quoted
+from ros_ordo.records.codec import decode_stored
+from ros_ordo.records.core_schemas import TIMESTAMP_MEMBERS
+from ros_ordo.records.facts import differences
+from ros_ordo.records.identity import file_name
+from ros_ordo.records.kinds import JsonObject, Kind
+from ros_ordo.records.timestamps import instant, normalize_timestamp
+from ros_ordo.records.validate import kind_of, normalize
+
+
+class Copies(NamedTuple):
+    """The bytes under one name. A raw copy alone is an unfinished write."""
+
+    raw: bytes | None
+    normalized: bytes | None
+
+
+class Mismatch(RosError):
+    """A readable copy is not the record that its name or its other copy says."""
+
+
+def read_facts(kind: Kind, data: bytes) -> JsonObject:
+    document = decode_stored(data)
+    return normalize(kind_of(document, kind), document)
+
+
+def check_name(kind: Kind, name: str, facts: JsonObject) -> None:
+    identity = facts[kind.identity]
+    if file_name(identity) != name:
+        raise Mismatch(
+            f"it is under the wrong name: it holds {kind.name} {quoted(identity)}, "
+            f"whose file is {file_name(identity)}."
+        )
+
+
+def read_raw_facts(kind: Kind, raw: bytes, facts: JsonObject) -> JsonObject:
+    """Normalize a raw copy, taking from `facts` each time that only the original could interpret."""
+    document = decode_stored(raw)
+    kind_of(document, kind)
+    for name in TIMESTAMP_MEMBERS[kind.name]:
+        if (
+            isinstance(document.get(name), str)
+            and facts[name]
+            and _is_settled_by(document[name], facts[name])
+        ):
+            document[name] = facts[name]
+    return normalize(kind, document)
+
+
+def _is_settled_by(raw_time: str, normalized_time: str) -> bool:
+    try:
+        ours = normalize_timestamp(raw_time)
+    except ValueError:
+        return True
+    # The original rounds in floating point, so an exact half of 100 ns may have gone down.
+    return instant(ours) - instant(normalized_time) == 1 and bool(re.search(r"[.,]\d{7}50*\D", raw_time))
+
+
+def check_agreement(kind: Kind, facts: JsonObject, raw_facts: JsonObject) -> None:
+    if found := differences(kind, raw_facts, facts):
+        lines = [difference.describe("raw", "normalized") for difference in found]
+        raise Mismatch(f"it is at odds with its raw copy:\n{indented(lines)}")

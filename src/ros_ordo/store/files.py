@@ -1,0 +1,59 @@
+"""The store of files under `.ros/ordo`, as the operations see it."""
+
+import os
+from collections.abc import Collection, Sequence
+
+from ros_ordo.records.copies import Copies, read_facts
+from ros_ordo.records.kinds import JsonObject, Kind
+from ros_ordo.store import reading, writing
+from ros_ordo.store.layout import Layout
+from ros_ordo.store.reading import Held
+from ros_ordo.store.writing import Draft
+
+
+class FileStore:
+    def __init__(self, root: str) -> None:
+        self._layout = Layout(root)
+        self.location = self._layout.ledger
+
+    def copies(self, kind: Kind, name: str) -> Copies:
+        return reading.read_copies(self._layout, kind, name)
+
+    def read(self, kind: Kind, name: str, copies: Copies | None = None) -> Held | None:
+        """Read one record, finished or not, and check its copies against each other."""
+        return reading.interpret(self._layout, kind, name, copies or self.copies(kind, name))
+
+    def raw_path(self, kind: Kind, name: str) -> str:
+        return os.path.join(self._layout.raw(kind), name)
+
+    def count(self, kind: Kind) -> int:
+        return reading.count_record_names(reading.json_files(self._layout.normalized(kind)))
+
+    def referring_to(self, kind: Kind, resolution_id: str) -> list[JsonObject]:
+        """Read every record of a kind whose reference is this resolution."""
+        assert kind.reference
+        folder = self._layout.normalized(kind)
+        found = []
+        for name in sorted(reading.json_files(folder)):
+            path = os.path.join(folder, name)
+            with reading.blaming(path):
+                facts = read_facts(kind, reading.read_file(path) or b"")
+            if facts[kind.reference] == resolution_id and (held := self.read(kind, name)):
+                found.append(held.facts)
+        return found
+
+    def publish(self, kind: Kind, drafts: Sequence[Draft]) -> set[str]:
+        """Store records durably, and return the names that another writer claimed first."""
+        published = writing.publish(self._layout, kind, drafts)
+        if published.overtaken:
+            # Usually a racer finished our write from our raw copy. A checkout may have put anything there.
+            for name in published.overtaken:
+                self.read(kind, name)
+            self.make_durable(kind, published.overtaken)
+        for name in published.lost:
+            if not os.path.exists(self.raw_path(kind, name)):
+                raise reading.damaged(self.raw_path(kind, name), "its name is taken, yet leads to no file.")
+        return published.lost
+
+    def make_durable(self, kind: Kind, names: Collection[str]) -> None:
+        writing.make_durable(self._layout, kind, names)

@@ -1,0 +1,42 @@
+"""Where a ledger and its files are."""
+
+import os
+
+from ros_ordo.errors import UsageError
+from ros_ordo.records.kinds import Kind
+
+
+def find_root(declared: str | None) -> str:
+    """The declared folder, else `ROS_ROOT`, else the nearest with a ledger or a repository, else this one."""
+    if declared is not None and not declared.strip():
+        raise UsageError("--root is blank. Give a folder, or leave it out.")
+    chosen = declared or os.environ.get("ROS_ROOT")
+    if chosen:
+        if os.path.exists(chosen) and not os.path.isdir(chosen):
+            raise UsageError(f"the root {chosen} is not a folder. Give the folder that holds .ros/ordo.")
+        return os.path.realpath(chosen)
+    folder = start = os.getcwd()
+    # A bare .ros does not count: robotics tools keep one in home folders.
+    while not (os.path.isdir(Layout(folder).ledger) or os.path.exists(os.path.join(folder, ".git"))):
+        if folder == os.path.dirname(folder):
+            return start
+        folder = os.path.dirname(folder)
+    return folder
+
+
+class Layout:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.ledger = os.path.join(root, ".ros", "ordo")
+        self.cache = os.path.join(self.ledger, "cache")
+
+    def normalized(self, kind: Kind) -> str:
+        return f"{self.ledger}{os.sep}{kind.folder}"
+
+    def raw(self, kind: Kind) -> str:
+        return f"{self.ledger}{os.sep}raw{os.sep}{kind.folder}"
+
+    def shared_folders(self) -> list[str]:
+        """The folders above those of the kinds. A record is durable only if their entries are too."""
+        above = [os.path.dirname(self.root), self.root, os.path.dirname(self.ledger)]
+        return [*above, self.ledger, os.path.join(self.ledger, "raw")]

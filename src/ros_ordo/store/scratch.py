@@ -1,0 +1,73 @@
+"""Temporary files, kept out of git's sight and on the ledger's own file system."""
+
+import errno
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ros_ordo import durable
+from ros_ordo.store.layout import Layout
+
+_PREFIX = ".staging-"
+_ABANDONED_AFTER_SECONDS = 24 * 60 * 60
+_UNUSABLE = {errno.EACCES, errno.EPERM, errno.EROFS, errno.EEXIST, errno.ENOTDIR, errno.EXDEV}
+
+
+@contextmanager
+def staging(layout: Layout) -> Iterator[str]:
+    """Lend a private folder whose files can be linked into the ledger, whatever state the cache is in."""
+    try:
+        folder = _new_folder(_ready_cache(layout))
+    except OSError as error:
+        if error.errno not in _UNUSABLE:
+            raise
+        folder = _new_folder(layout.ledger)
+        _hide_from_git(folder)
+    try:
+        yield folder
+    finally:
+        _remove(folder)
+
+
+def _ready_cache(layout: Layout) -> str:
+    os.makedirs(layout.cache, exist_ok=True)
+    if os.path.islink(layout.cache) or os.path.ismount(layout.cache):
+        raise OSError(errno.EXDEV, os.strerror(errno.EXDEV), layout.cache)
+    _hide_from_git(layout.cache)
+    return layout.cache
+
+
+def _hide_from_git(folder: str) -> None:
+    # Written in place, since a staged copy would itself be in git's sight. Racers write the same bytes,
+    # and the next writer fills in a file that a kill left empty.
+    path = os.path.join(folder, ".gitignore")
+    if not (os.path.lexists(path) and os.lstat(path).st_size):
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | durable.BINARY, 0o666)
+        try:
+            os.write(descriptor, b"*\n")
+        finally:
+            os.close(descriptor)
+
+
+def _new_folder(parent: str) -> str:
+    for name in os.listdir(parent):
+        if name.startswith(_PREFIX):
+            _remove_if_abandoned(os.path.join(parent, name))
+    folder = os.path.join(parent, f"{_PREFIX}{os.urandom(8).hex()}")
+    os.mkdir(folder)
+    return folder
+
+
+def _remove_if_abandoned(folder: str) -> None:
+    with suppress(OSError):
+        if not os.path.islink(folder) and time.time() - os.stat(folder).st_mtime > _ABANDONED_AFTER_SECONDS:
+            _remove(folder)
+
+
+def _remove(folder: str) -> None:
+    # What cannot be removed now is harmless, and a later writer sweeps it up.
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            os.unlink(f"{folder}{os.sep}{name}")
+        os.rmdir(folder)

@@ -1,0 +1,76 @@
+"""Publishes records. The order of the steps is what gives the guarantees.
+
+1. Both copies are staged and synced, so no name ever leads to half a file.
+2. The raw name is claimed. That step alone decides a race, and its bytes decide the facts.
+3. The raw name is synced, so a normalized copy never outlives its raw one in a power cut.
+4. The normalized name is claimed and synced. Only now do readers see the record.
+"""
+
+import os
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from ros_ordo import durable
+from ros_ordo.records.kinds import Kind
+from ros_ordo.store.layout import Layout
+from ros_ordo.store.scratch import staging
+
+# Two branches may each add this file, and git merges them only while they are equal. Never change it.
+GITATTRIBUTES = b"* text eol=lf\nraw/** -text\n"
+
+
+class Draft(NamedTuple):
+    """A record to publish. Without `raw` it finishes a write whose raw copy is in place."""
+
+    name: str
+    raw: bytes | None
+    normalized: bytes
+
+
+class Published(NamedTuple):
+    # Names whose raw copy another writer claimed first. Nothing of ours is there.
+    lost: set[str]
+    # Names whose normalized copy somebody else supplied.
+    overtaken: set[str]
+
+
+def publish(layout: Layout, kind: Kind, drafts: Sequence[Draft]) -> Published:
+    raw_folder, normalized_folder = layout.raw(kind), layout.normalized(kind)
+    durable.make_folder(raw_folder)
+    durable.make_folder(normalized_folder)
+    with staging(layout) as stage:
+        _add_gitattributes(layout, stage)
+        for draft in drafts:
+            if draft.raw is not None:
+                durable.write_new(f"{stage}{os.sep}r{draft.name}", draft.raw)
+            durable.write_new(f"{stage}{os.sep}n{draft.name}", draft.normalized)
+        lost = {
+            name
+            for name, raw, _ in drafts
+            if raw is not None and not durable.claim(f"{stage}{os.sep}r{name}", f"{raw_folder}{os.sep}{name}")
+        }
+        durable.sync(f"{raw_folder}{os.sep}{name}" for name, raw, _ in drafts if raw is None)
+        durable.sync([*layout.shared_folders(), raw_folder])
+        overtaken = {
+            name
+            for name, _, _ in drafts
+            if name not in lost
+            and not durable.claim(f"{stage}{os.sep}n{name}", f"{normalized_folder}{os.sep}{name}")
+        }
+        durable.sync([normalized_folder])
+    return Published(lost, overtaken)
+
+
+def make_durable(layout: Layout, kind: Kind, names: Collection[str]) -> None:
+    """Sync records that are present. A killed writer, git and the original all leave them unsynced."""
+    folders = [layout.raw(kind), layout.normalized(kind)]
+    durable.sync(f"{folder}{os.sep}{name}" for folder in folders for name in names)
+    durable.sync([*layout.shared_folders(), *folders])
+
+
+def _add_gitattributes(layout: Layout, stage: str) -> None:
+    target = os.path.join(layout.ledger, ".gitattributes")
+    if not os.path.lexists(target):
+        staged = os.path.join(stage, "gitattributes")
+        durable.write_new(staged, GITATTRIBUTES)
+        durable.claim(staged, target)
