@@ -45,14 +45,17 @@ class FileStore:
     def publish(self, kind: Kind, drafts: Sequence[Draft]) -> set[str]:
         """Store records durably, and return the names that another writer claimed first."""
         published = writing.publish(self._layout, kind, drafts)
+        for folder, names in zip(
+            (self._layout.raw(kind), self._layout.normalized(kind)), published, strict=True
+        ):
+            for path in (os.path.join(folder, name) for name in names):
+                if not os.path.exists(path):
+                    raise reading.damaged(path, "its name is taken, yet leads to no file.")
         if published.overtaken:
             # Usually a racer finished our write from our raw copy. A checkout may have put anything there.
             for name in published.overtaken:
                 self.read(kind, name)
             self.make_durable(kind, published.overtaken)
-        for name in published.lost:
-            if not os.path.exists(self.raw_path(kind, name)):
-                raise reading.damaged(self.raw_path(kind, name), "its name is taken, yet leads to no file.")
         return published.lost
 
     def make_durable(self, kind: Kind, names: Collection[str]) -> None:

@@ -1,0 +1,59 @@
+"""Walk through one release in a scratch folder: `make demo`."""
+
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from ros_ordo.records.kinds import KINDS
+
+RELEASE = Path(__file__).parent.parent / "fixtures" / "release"
+COMMAND_OF = {kind.name: kind.command for kind in KINDS}
+
+
+def heading(text: str) -> None:
+    print(f"\n# {text}")
+
+
+def ordo(folder: Path, *arguments: str, exit_code: int = 0) -> None:
+    print(f"$ ros ordo {shlex.join(arguments)}", flush=True)
+    command = [sys.executable, "-m", "ros_ordo", "--root", ".", "ordo", *arguments]
+    if subprocess.run(command, cwd=folder, stderr=subprocess.STDOUT, check=False).returncode != exit_code:
+        sys.exit(f"That command should have exited with {exit_code}.")
+
+
+def demonstrate(folder: Path) -> None:
+    heading("Record the history of release 2.4.0")
+    for record in sorted(RELEASE.glob("*.json")):
+        shutil.copy(record, folder)
+        ordo(folder, COMMAND_OF[record.name.split("-")[1]], "--input", record.name)
+
+    heading("A repeat is safe, and writes nothing")
+    shipped = "07-resolution-ship-rc2.json"
+    ordo(folder, "ingest", "--input", shipped)
+
+    heading("Other facts under the same id are refused")
+    rewritten = json.loads((folder / shipped).read_bytes()) | {"selectedChoice": "hold"}
+    (folder / "rewritten.json").write_text(json.dumps(rewritten))
+    ordo(folder, "ingest", "--input", "rewritten.json", exit_code=1)
+
+    heading("The current view: the decision that you declare current, with its assessment")
+    authority = ("--resolution-id", "ship-rc2", "--superseded-resolution", "ship-rc1")
+    ordo(folder, "current", *authority)
+
+    heading("A handoff for the next agent")
+    ordo(
+        folder,
+        *("handoff", "--revision", "e93f1a6", "--source", "docs/release.md", *authority),
+        *("--fact", "2.4.0 is published; the upload timed out but went through"),
+        *("--unknown", "whether third-party plugins call load_ini_config"),
+        *("--next-action", "deprecate load_ini_config in 2.5.0"),
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(prefix="ros-demo-") as scratch:
+        demonstrate(Path(scratch))

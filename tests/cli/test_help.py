@@ -1,0 +1,52 @@
+import re
+import shutil
+import subprocess
+import textwrap
+
+import pytest
+
+from ros_ordo.cli.app import ordo as ordo_group
+from tests.support.processes import commit, git, ordo, posix_only, shell_environment
+from tests.support.records import REPOSITORY
+
+pytestmark = posix_only
+
+
+def test_each_command_is_documented_and_its_example_runs(root):
+    git(root, "init")
+    commit(root)
+    manual = (REPOSITORY / "docs/commands.md").read_text(encoding="utf-8")
+    for name in ordo_group.homes:
+        usage, example = ordo(root, name, "--help").stdout.decode().split("Example:\n")
+        assert f"ros ordo {name} " in example
+        subprocess.run(
+            ["bash", "-ec", textwrap.dedent(example)], cwd=root, env=shell_environment(), check=True
+        )
+        assert [
+            word for word in [f"ros ordo {name}", *re.findall(r"--[a-z-]+", usage)] if word not in manual
+        ] == []
+
+
+COMPLETE = {
+    "bash": 'eval "$(ros completion bash)"; COMP_WORDS=({0}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); '
+    '_ros_completion ros; printf "%s\\n" "${{COMPREPLY[@]}}"',
+    "fish": "ros completion fish | source; complete --do-complete '{0}' | cut -f1",
+}
+
+
+@pytest.mark.parametrize("shell", COMPLETE)
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ros ordo obs", {"observe-search", "observe-effect"}),
+        ("ros ordo handoff --re", {"--revision", "--resolution-id"}),
+        ("ros ordo schema ha", {"handoff"}),
+    ],
+)
+def test_completion_in_a_real_shell(root, shell, typed, offered):
+    if not shutil.which(shell):
+        pytest.skip(f"{shell} is not installed")
+    output = subprocess.check_output(
+        [shell, "-c", COMPLETE[shell].format(typed)], cwd=root, env=shell_environment()
+    )
+    assert set(output.decode().split()) == offered

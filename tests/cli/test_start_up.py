@@ -1,0 +1,40 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.records import as_bytes, resolution
+
+HEAVY = {
+    "pydantic",
+    "pydantic_core",
+    "typing_extensions",
+    "jsonschema",
+    "rich",
+    "sqlite3",
+    "tempfile",
+    "ctypes",
+}
+LIST_MODULES = """
+import atexit, sys
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+from ros_ordo.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unneeded"),
+    [
+        (("ingest", "--input", "-"), "ros_ordo.cli.views"),
+        (("current", "--resolution-id", "res-1"), "ros_ordo.ledger.intake"),
+        (("handoff", "--revision", "r", "--source", "s"), "ros_ordo.cli.writers"),
+    ],
+)
+def test_a_command_loads_only_what_it_needs(ledger, root, arguments, unneeded):
+    ledger.ingest(resolution())
+    command = [sys.executable, "-c", LIST_MODULES, "--root", root, "ordo", *arguments]
+    done = subprocess.run(command, input=as_bytes(resolution("new")), capture_output=True, check=True)
+    loaded = set(done.stderr.decode().split())
+    assert "ros_ordo.ledger.api" in loaded
+    assert loaded & {*HEAVY, unneeded} == set()

@@ -1,0 +1,96 @@
+"""Guarantee 1: `stored` and `already-present` mean durable."""
+
+import itertools
+import os
+import shutil
+from contextlib import closing, contextmanager
+
+import pytest
+
+from ros_ordo import Ledger, durable
+from tests.support import faults
+from tests.support.power import VolatileDisk
+from tests.support.processes import posix_only
+from tests.support.records import assessment, resolution, snapshot
+
+pytestmark = posix_only
+
+
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def volatile(root):
+    root.mkdir(exist_ok=True)
+    with pytest.MonkeyPatch.context() as patch, closing(VolatileDisk(root, patch)) as disk:
+        yield disk, patch
+
+
+def records_in(files):
+    return {(name, data) for name, data in files if name.endswith(".json")}
+
+
+def assert_all_durable(disk):
+    expected = records_in(snapshot(disk.root).items())
+    assert expected
+    assert all(records_in(outcome) == expected for outcome in disk.outcomes())
+
+
+@pytest.mark.parametrize("hard_links", [True, False])
+def test_a_cut_at_any_step_leaves_whole_files_and_no_normalized_copy_alone(root, hard_links):
+    outcomes = set()
+    with volatile(root) as (disk, patch):
+        if not hard_links:
+            patch.setattr(os, "link", faults.refuse_hard_links)
+        faults.intercept(patch.setattr, lambda *call: outcomes.update(disk.outcomes()))
+        Ledger(root).ingest(resolution())
+        assert_all_durable(disk)
+        Ledger(root).assess(assessment())
+        assert_all_durable(disk)
+    assert len(outcomes) >= 5
+    for files in map(dict, outcomes):
+        assert files.items() <= snapshot(root).items()
+        assert all(
+            name.replace("ordo/", "ordo/raw/") in files
+            for name in files
+            if "raw/" not in name and ".json" in name
+        )
+
+
+def test_a_repeat_makes_durable_what_a_killed_writer_left_unsynced(tmp_path):
+    for step in itertools.count(1):
+        calls = itertools.count(1)
+
+        def kill(*call, step=step, calls=calls):
+            if next(calls) == step:
+                raise Killed
+
+        with volatile(tmp_path / str(step)) as (disk, patch):
+            faults.intercept(patch.setattr, kill)
+            try:
+                Ledger(disk.root).ingest(resolution())
+                break
+            except Killed:
+                Ledger(disk.root).ingest(resolution())
+            assert_all_durable(disk)
+    assert step > 30
+
+
+@pytest.mark.parametrize("follow_up", ["repeat", "assess", "finish"])
+def test_files_that_a_checkout_wrote_are_synced_before_an_answer_rests_on_them(tmp_path, root, follow_up):
+    Ledger(tmp_path / "elsewhere").ingest(resolution())
+    with volatile(root) as (disk, _):
+        shutil.copytree(tmp_path / "elsewhere/.ros", root / ".ros")
+        if follow_up == "finish":
+            shutil.rmtree(root / ".ros/ordo/resolutions")
+        Ledger(root).assess(assessment()) if follow_up == "assess" else Ledger(root).ingest(resolution())
+        assert_all_durable(disk)
+
+
+def test_the_simulated_disk_does_lose_what_is_not_synced(root):
+    with volatile(root) as (disk, patch):
+        patch.setattr(durable, "_flush", lambda descriptor: None)
+        Ledger(root).ingest(resolution())
+        assert frozenset() in disk.outcomes()
+        assert any(data == b"" for outcome in disk.outcomes() for _, data in outcome)

@@ -1,0 +1,72 @@
+"""Breaks the Nth call to the file system.
+
+As a script, it runs the real command with one fault: `faults.py kill|ENOSPC|EIO STEP ARGUMENT...`.
+"""
+
+import errno
+import os
+import signal
+import sys
+
+CALLS = (
+    "open",
+    "read",
+    "write",
+    "fsync",
+    "close",
+    "mkdir",
+    "link",
+    "rename",
+    "replace",
+    "unlink",
+    "rmdir",
+    "chmod",
+)
+NEVER_REACHED = 99
+
+
+def intercept(set_attribute, before):
+    """Call `before(name, arguments)` ahead of each file system call."""
+
+    def watched(name, call):
+        def wrapper(*arguments, **options):
+            before(name, arguments)
+            return call(*arguments, **options)
+
+        return wrapper
+
+    for name in CALLS:
+        set_attribute(os, name, watched(name, getattr(os, name)))
+
+
+def refuse_hard_links(*arguments, **options):
+    raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+
+def _run_with_fault(fault, step):
+    from ros_ordo.cli import main
+
+    real_write, calls = os.write, []
+
+    def before(name, arguments):
+        calls.append(name)
+        if len(calls) != step:
+            return
+        if name == "write":
+            real_write(arguments[0], arguments[1][: len(arguments[1]) // 2])
+        if fault == "kill":
+            os.kill(os.getpid(), signal.SIGKILL)
+        number = getattr(errno, fault)
+        raise OSError(number, os.strerror(number))
+
+    if os.environ.get("WITHOUT_HARD_LINKS"):
+        os.link = refuse_hard_links
+    intercept(setattr, before)
+    try:
+        main()
+    except SystemExit as done:
+        sys.exit(NEVER_REACHED if len(calls) < step and not done.code else done.code)
+
+
+if __name__ == "__main__":
+    _run_with_fault(sys.argv.pop(1), int(sys.argv.pop(1)))

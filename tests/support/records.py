@@ -1,0 +1,60 @@
+"""Records to test with, and the ledger's files as an outsider finds them."""
+
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+
+from ros_ordo import example
+from ros_ordo.records.kinds import KINDS
+
+REPOSITORY = Path(__file__).parent.parent.parent
+FIXTURES = REPOSITORY / "fixtures"
+KIND_NAMED = {kind.name: kind for kind in KINDS}
+KIND_OF_SCHEMA = {kind.schema: kind for kind in KINDS}
+
+
+@cache
+def _example_text(name):
+    return json.dumps(example(name))
+
+
+def record(name, **changes):
+    return json.loads(_example_text(name)) | changes
+
+
+def resolution(identity="res-1", **changes):
+    return record("resolution", resolutionId=identity, **changes)
+
+
+def assessment(identity="asm-1", of="res-1", **changes):
+    return record("assessment", assessmentId=identity, resolutionId=of, **changes)
+
+
+def as_bytes(document):
+    return json.dumps(document).encode()
+
+
+def writer(ledger, kind):
+    return getattr(ledger, kind.command.replace("-", "_"))
+
+
+def write(ledger, document, **options):
+    return writer(ledger, KIND_OF_SCHEMA[document["schema"]])(document, **options)
+
+
+def paths(root, kind_name, identity):
+    """The raw and the normalized file of a record."""
+    name = f"{hashlib.sha256(identity.encode()).hexdigest()}.json"
+    ledger, folder = Path(root, ".ros", "ordo"), KIND_NAMED[kind_name].folder
+    return ledger / "raw" / folder / name, ledger / folder / name
+
+
+def snapshot(root):
+    """Every file outside the cache and git's own folder, with its bytes."""
+    files = {path.relative_to(root): path for path in Path(root).rglob("*") if path.is_file()}
+    return {
+        name.as_posix(): path.read_bytes()
+        for name, path in files.items()
+        if not {"cache", ".git"} & {*name.parts}
+    }
