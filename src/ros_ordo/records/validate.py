@@ -41,8 +41,7 @@ def kind_of(document: JsonObject, expected: Kind | None = None) -> Kind:
     if kind is None:
         wanted = " or ".join(quoted(kind.schema) for kind in ([expected] if expected else KINDS))
         raise WrongKind(
-            f"schema {_is(document, 'schema')}; it must be {wanted}.\n"
-            f"`ros ordo example {(expected or KINDS[0]).name}` prints a record to start from."
+            f"schema {_is(document, 'schema')}; it must be {wanted}{_see_example(expected or KINDS[0])}."
         )
     if expected and kind is not expected:
         raise WrongKind(
@@ -81,9 +80,8 @@ def normalize(kind: Kind, document: JsonObject, *, offered: bool = False) -> Jso
                 faults[lacking] = f"must be set when {given} is"
     if faults:
         raise InvalidRecord(
-            f"not a valid {kind.name}:\n"
-            f"{indented([f'{path}: {fault}' for path, fault in faults.items()])}\n"
-            f"`ros ordo example {kind.name}` prints a valid one.",
+            f"not a valid {kind.name}{_see_example(kind) if offered else ''}:\n"
+            f"{indented([f'{path}: {fault}' for path, fault in faults.items()])}",
             faults,
         )
     return facts
@@ -106,6 +104,10 @@ def _validator(name: str) -> SchemaValidator:
 
 def _kind_named(schema: object) -> Kind | None:
     return next((kind for kind in KINDS if kind.schema == schema), None)
+
+
+def _see_example(kind: Kind) -> str:
+    return f" (see `ros ordo example {kind.name}`)"
 
 
 def _is(document: JsonObject, name: str) -> str:

@@ -95,8 +95,7 @@ def blame(path: str, error: RosError, partner: str | None = None) -> RosError:
     """Reword a record's fault as that of the ledger file which holds it."""
     if isinstance(error, UnsupportedVersion):
         return UnsupportedVersion(f"the ledger file {inert(path)} cannot be read: {error}")
-    reason = str(error).partition("\n`ros ordo")[0]
-    return damaged(path, f"{reason}\nThe raw copy is {inert(partner)}" if partner else reason)
+    return damaged(path, f"{error}\nThe raw copy is {inert(partner)}" if partner else str(error))
 
 
 def damaged(path: str, reason: str) -> DamagedLedger:

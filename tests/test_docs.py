@@ -1,0 +1,102 @@
+"""Runs the docs' examples."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+import ros_ordo
+from ros_ordo import Ledger, RosError
+from tests.support.processes import commit, git, posix_only, shell_environment
+from tests.support.records import REPOSITORY
+
+pytestmark = posix_only
+
+PAGES = [REPOSITORY / "README.md", REPOSITORY / "CHANGELOG.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def text_of(page):
+    return (REPOSITORY / page).read_text(encoding="utf-8")
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```$", text_of(page), re.DOTALL | re.MULTILINE)
+    return [(language, body) for language, body in found if language in languages]
+
+
+def shell(script, folder, **variables):
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    environment = shell_environment() | variables
+    return subprocess.run(
+        ["bash", "-ec", script], cwd=folder, env=environment, text=True, check=False, **streams
+    )
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "console", "python")], ids=lambda page: page.name
+)
+def test_examples_do_what_they_show(root, page):
+    git(root, "init")
+    commit(root)
+    for language, body in blocks(page, "console", "python"):
+        if language == "python":
+            subprocess.run([sys.executable, "-c", body], cwd=root, check=True)
+            continue
+        for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE):
+            done = shell(command, root)
+            assert re.fullmatch(".*".join(map(re.escape, shown.split("..."))), done.stdout, re.DOTALL), (
+                done.stdout
+            )
+            assert bool(done.returncode) == shown.startswith("ERROR")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
+
+
+def test_every_public_name_and_error_code_is_documented():
+    exports = {name: getattr(ros_ordo, name) for name in ros_ordo.__all__}
+    methods = [name for name in vars(Ledger) if not name.startswith("_")]
+    codes = [value.code for value in exports.values() if value in RosError.__subclasses__()]
+    assert [name for name in [*exports, *methods, *codes] if name not in text_of("docs/python.md")] == []
+    assert [code for code in codes if f"`{code}`" not in text_of("docs/commands.md")] == []
+
+
+def test_the_ci_recipe_keeps_the_records_of_jobs_that_overlap(root, tmp_path):
+    (_, script), (_, workflow) = blocks("docs/ci.md", "sh", "yaml")
+    steps = [step["run"] for step in yaml.safe_load(workflow)["jobs"]["decide"]["steps"] if "run" in step][1:]
+    git(root, "init")
+    (root / "ci").mkdir()
+    (root / "ci/commit-ledger.sh").write_text(script)
+    (root / "ci/decide.sh").write_text('ros ordo example resolution | sed "s/res-1/$1/; s/ship/$RUNNER/"\n')
+    commit(root)
+    remote = tmp_path / "remote.git"
+    git(tmp_path, "clone", "--bare", root, remote)
+    runners = {"first": "run-1", "second": "run-2", "clashing": "run-1"}
+    for runner in runners:
+        git(tmp_path, "clone", "--depth=1", remote.as_uri(), runner)
+        git(tmp_path / runner, "switch", "--detach")
+    failed = []
+    for runner, identity in runners.items():
+        (tmp_path / runner / "ci/decide.sh").chmod(
+            0o755
+        )  # A job's other changes must stay out of the commit.
+        variables = {"RUNNER_TEMP": str(tmp_path), "GITHUB_SHA": "9f2c1e7", "GITHUB_REF_NAME": "main"}
+        if shell(
+            "\n".join(steps), tmp_path / runner, RUNNER=runner, RESOLUTION_ID=identity, **variables
+        ).returncode:
+            failed.append(runner)
+    git(root, "pull", remote, "main")
+    assert failed == ["clashing"]
+    assert Ledger(root).current("run-1", superseded=["run-2"])["resolution"]["selectedChoice"] == "first"
+    assert git(root, "diff", "--name-only", "HEAD~2", "--", "ci") == ""
