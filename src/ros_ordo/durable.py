@@ -109,9 +109,8 @@ if sys.platform != "win32":
 
 def replace_whole(path: str, data: bytes) -> None:
     """Replace a file so that a reader, or a crash, finds all of the old content or all of the new."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        # A device or a pipe has no old content to protect, and renaming would destroy it.
-        with open(path, "wb") as stream:
+    if _is_stream(path):
+        with open(path, "ab") as stream:
             stream.write(data)
         return
     target = os.path.realpath(path)
@@ -128,3 +127,14 @@ def replace_whole(path: str, data: bytes) -> None:
             os.unlink(staged)
         raise
     sync([folder])
+
+
+def _is_stream(path: str) -> bool:
+    """Whether renaming would destroy what `path` stands for: a device, a pipe, or a redirected log."""
+    if not os.path.isfile(path):
+        return os.path.exists(path)
+    for standard_stream in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(path), os.fstat(standard_stream)):
+                return True
+    return path.startswith(("/dev/fd/", "/proc/"))

@@ -192,3 +192,16 @@ def test_endless_input_is_refused(root):
 
 def test_version(root):
     assert ros("--version", cwd=root).stdout.decode().strip() == f"ros-ordo {__version__}"
+
+
+@posix_only
+def test_output_to_a_redirected_stream_keeps_the_log(root):
+    script = f"{{ echo before; {ROS} ordo {' '.join(HANDOFF)} --output /dev/stdout; echo after; }} >> log"
+    subprocess.run(["sh", "-c", script], cwd=root, check=True)
+    assert (root / "log").read_bytes() == b"before\n%bafter\n" % ordo(root, *HANDOFF).stdout
+
+
+@posix_only
+def test_a_closed_standard_input_and_a_blank_root_variable_are_usage_errors(root):
+    refusal(ordo(root, "ingest", "--input", "-", preexec_fn=lambda: os.close(0)), "usage", exit_code=2)
+    assert "ROS_ROOT" in refusal(ros("ordo", *HANDOFF, cwd=root, env={"ROS_ROOT": " "}), "usage", exit_code=2)

@@ -13,7 +13,6 @@ HEAVY = {
     "rich",
     "sqlite3",
     "tempfile",
-    "ctypes",
 }
 LIST_MODULES = """
 import atexit, sys

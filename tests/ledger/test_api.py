@@ -125,3 +125,32 @@ def test_the_root_is_fixed_when_the_ledger_is_made(root, monkeypatch):
     monkeypatch.chdir(root.parent)
     ledger.ingest(resolution())
     assert paths(root / "new/folder", "resolution", "res-1")[1].exists()
+
+
+def test_lists_keep_the_order_given_and_sets_get_a_fixed_one(ledger):
+    handoff = ledger.handoff(revision="r", source="s", facts=dict.fromkeys("cab").keys(), unknowns=set("cab"))
+    assert (handoff["facts"], handoff["unknowns"]) == (list("cab"), list("abc"))
+
+
+def test_a_stream_that_delivers_in_pieces_is_read_to_its_end(ledger):
+    class Trickle(io.BytesIO):
+        def read(self, size):
+            return super().read(min(size, 100))
+
+    assert ledger.ingest(Trickle(as_bytes(resolution()))).status == "stored"
+
+
+def test_what_is_no_record_is_a_usage_error(ledger, root):
+    closed = io.BytesIO()
+    closed.close()
+    for slip in ("decision.json", io.StringIO("{}"), closed, None, root):
+        with pytest.raises(UsageError):
+            ledger.ingest(slip)
+
+
+def test_a_conflict_shows_where_long_values_part(ledger):
+    ledger.ingest(resolution(evidenceUsed=["e"] * 50, mode="m" * 500 + "first"))
+    with pytest.raises(
+        Conflict, match=r'(?s)mfirst".*msecond".*evidenceUsed.50.: stored nothing, offered "new"'
+    ):
+        ledger.ingest(resolution(evidenceUsed=["e"] * 50 + ["new"], mode="m" * 500 + "second"))

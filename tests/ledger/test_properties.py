@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ros_ordo import Conflict, InvalidRecord, Ledger, RosError, schema
-from ros_ordo.records.codec import decode, encode
+from ros_ordo.records.codec import encode
 from ros_ordo.records.kinds import KINDS
-from ros_ordo.records.validate import kind_of, normalize
+from ros_ordo.records.validate import read_offered
 from tests.support import strategies
 from tests.support.records import KIND_OF_SCHEMA, as_bytes, record, resolution, snapshot, write, writer
 
@@ -30,8 +30,7 @@ def fresh_ledger(*documents):
 
 
 def normalized(raw):
-    document = decode(raw)
-    return encode(normalize(kind_of(document), document, offered=True))
+    return encode(read_offered(raw)[2])
 
 
 def with_one_change(value, changed):

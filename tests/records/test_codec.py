@@ -17,6 +17,7 @@ def test_each_encoding_gives_the_same_text(encoding):
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b'{"a": "\xe9"}', "byte 7 .* UTF-8"),
+        (b'\xef\xbb\xbf{"a": "\xe9"}', "byte 10 .* UTF-8"),
         (b"\xff\xfe{\x00}", "UTF-16"),
         (b'{"a": {"b": 1,\n "b": 1}}', 'duplicate member "b" at line 2'),
         (b'{"a": 1,}', "Remove the comma"),

@@ -4,7 +4,7 @@ import pytest
 
 from ros_ordo import InvalidRecord, UnsupportedVersion, WrongKind
 from ros_ordo.records.kinds import KINDS, RESOLUTION
-from ros_ordo.records.validate import kind_of, normalize
+from ros_ordo.records.validate import kind_of, normalize, read_offered
 from tests.support.records import KIND_NAMED, record, resolution
 
 
@@ -59,11 +59,21 @@ def test_an_empty_result_still_counts_as_set():
     assert faults("effect", reconciliationResult="") == {"reconciledAt"}
 
 
-def test_only_listed_members_must_hold_numbers_that_survive():
-    extremes = [2**64 - 1, -(2**63), 1.7e308]
-    facts = normalize(RESOLUTION, resolution(escalation=extremes, extra=10**30), offered=True)
-    assert facts["escalation"] == extremes
-    assert faults("resolution", escalation=[{"a b": [-(2**63) - 1]}]) == {'escalation[0]["a b"][0]'}
+def with_numbers(member, numbers):
+    return json.dumps(resolution(**{member: "NUMBERS"})).replace('"NUMBERS"', numbers).encode()
+
+
+def test_numbers_that_survive_are_kept_and_unlisted_ones_need_not():
+    extremes = [2**64 - 1, -(2**63), 1.7e308, 5e-324, -0.0]
+    assert read_offered(with_numbers("escalation", str(extremes)))[2]["escalation"] == extremes
+    assert "extra" not in read_offered(with_numbers("extra", "[1e999, 1e-999]"))[2]
+
+
+@pytest.mark.parametrize("number", [2**64, -(2**63) - 1, "1e999", "-1E+999", "1e-999"])
+def test_a_number_that_would_not_survive_is_named(number):
+    with pytest.raises(InvalidRecord) as caught:
+        read_offered(with_numbers("escalation", f'[{{"a b": [0, {number}]}}]'))
+    assert list(caught.value.faults) == ['escalation[0]["a b"][1]']
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)

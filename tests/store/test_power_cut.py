@@ -3,17 +3,17 @@
 import itertools
 import os
 import shutil
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
 
-from ros_ordo import Ledger, durable
+from ros_ordo import Ledger
 from tests.support import faults
 from tests.support.power import VolatileDisk
-from tests.support.processes import posix_only
 from tests.support.records import assessment, resolution, snapshot
 
-pytestmark = posix_only
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the simulated disk watches fsync")
 
 
 class Killed(BaseException):
@@ -90,7 +90,22 @@ def test_files_that_a_checkout_wrote_are_synced_before_an_answer_rests_on_them(t
 
 def test_the_simulated_disk_does_lose_what_is_not_synced(root):
     with volatile(root) as (disk, patch):
-        patch.setattr(durable, "_flush", lambda descriptor: None)
+        patch.setattr(os, "fsync", lambda descriptor: None)
         Ledger(root).ingest(resolution())
         assert frozenset() in disk.outcomes()
         assert any(data == b"" for outcome in disk.outcomes() for _, data in outcome)
+
+
+def test_on_macos_each_sync_is_a_full_one(root):
+    import fcntl
+
+    with volatile(root) as (disk, patch):
+        full_sync, reach_the_disk = 51, os.fsync
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        patch.setattr(fcntl, "F_FULLFSYNC", full_sync, raising=False)
+        patch.setattr(
+            fcntl, "fcntl", lambda descriptor, what: what == full_sync and reach_the_disk(descriptor)
+        )
+        Ledger(root).ingest(resolution())
+        assert_all_durable(disk)

@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
-from ros_ordo import Conflict, Ledger, UnknownReference
+from ros_ordo import Conflict, Ledger, RosError, UnknownReference
 from tests.support.faults import refuse_hard_links
 from tests.support.processes import ROS
 from tests.support.records import as_bytes, paths, resolution
@@ -30,8 +30,8 @@ def race(root, number, barrier, hard_links, facts_differ):
             continue
         try:
             heard.append(ledger.ingest(document).status)
-        except Conflict:
-            heard.append("conflict")
+        except RosError as error:
+            heard.append(error.code if isinstance(error, Conflict) else str(error))
     return heard
 
 
@@ -41,6 +41,8 @@ def read_until_stored(ledger):
             return ledger.current("res-1")["resolution"]["selectedChoice"]
         except UnknownReference:
             continue
+        except RosError as error:
+            return str(error)
     return None
 
 

@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-from ros_ordo import durable
-
 
 class VolatileDisk:
     def __init__(self, root, patch):
@@ -13,13 +11,7 @@ class VolatileDisk:
         self._listings = {}
         # Keeping every inode open stops the system from reusing its number for another file.
         self._pinned = {}
-        flush = durable._flush
-
-        def remember(descriptor):
-            flush(descriptor)
-            self.persist(os.fstat(descriptor).st_ino)
-
-        patch.setattr(durable, "_flush", remember)
+        patch.setattr(os, "fsync", lambda descriptor: self.persist(os.fstat(descriptor).st_ino))
 
     def close(self):
         for file in self._pinned.values():

@@ -7,6 +7,7 @@ import click
 
 from ros_ordo.cli.options import FileArgument, example, open_ledger, root_option, single_option
 from ros_ordo.cli.streams import report, show
+from ros_ordo.errors import UsageError
 from ros_ordo.records.kinds import KINDS, Kind
 
 _PURPOSES = {
@@ -18,6 +19,8 @@ _PURPOSES = {
 
 
 def _write(kind: Kind, file: str, dry_run: bool) -> None:
+    if file == "-" and not sys.stdin:
+        raise UsageError("--input is -, but standard input is closed.")
     write = getattr(open_ledger(), kind.command.replace("-", "_"))
     receipt = write(sys.stdin.buffer if file == "-" else FileArgument(file), dry_run=dry_run)
     for warning in receipt.warnings:

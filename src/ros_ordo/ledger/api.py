@@ -123,12 +123,12 @@ class Ledger:
         return cast("Resolution", resolution), cast("list[Assessment]", assessments)
 
     def _write(self, kind: Kind, record: Input, dry_run: bool) -> Receipt:
-        from ros_ordo.ledger.inputs import opened
+        from ros_ordo.ledger.inputs import opened, read_up_to
         from ros_ordo.ledger.intake import Intake, Place
         from ros_ordo.ledger.receipts import Receipt
 
         with reporting_io("read the input"), opened(record) as (file, stream):
-            raw = stream.read(MAX_RECORD_BYTES + 1)
+            raw = read_up_to(stream, MAX_RECORD_BYTES + 1)
         with reporting_io("write to the ledger"), closing(Intake(self._store, dry_run)) as intake:
             identity = intake.admit(kind, raw, Place(0, file, None))
             intake.settle()

@@ -1,6 +1,6 @@
 """Checks on what a caller passes, where a slip would otherwise give a wrong answer in silence."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 
 from ros_ordo.errors import UsageError
 from ros_ordo.quoting import quoted
@@ -28,4 +28,4 @@ def texts(name: str, values: object) -> list[str]:
         raise UsageError(f"{name} must be a list of strings, not {quoted(values)}.")
     checked = [text(f"each of {name}", value) for value in values]
     # A set's own order changes from one process to the next.
-    return sorted(checked) if isinstance(values, Set) else checked
+    return sorted(checked) if isinstance(values, set | frozenset) else checked

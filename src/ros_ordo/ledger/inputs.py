@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import IO, TypeAlias
 
 from ros_ordo.errors import InvalidInput, UsageError
-from ros_ordo.quoting import inert
+from ros_ordo.quoting import inert, quoted
 
 Input: TypeAlias = "Mapping[str, object] | bytes | str | os.PathLike[str] | IO[bytes]"
 
@@ -19,19 +19,29 @@ def opened(source: Input) -> Iterator[tuple[str | None, IO[bytes]]]:
     """Yield the name by which messages call an input, if it has one, and its bytes."""
     if isinstance(source, os.PathLike):
         path = os.fspath(source)
-        if not os.path.exists(path) or os.path.isdir(path):
-            raise UsageError(f"there is no input file {inert(path)}.")
+        if not os.path.exists(path):
+            raise UsageError(f"the input '{inert(path)}' does not exist.")
+        if os.path.isdir(path):
+            raise UsageError(f"the input '{inert(path)}' is a folder, not one record.")
         with open(path, "rb") as stream:
             yield inert(path), stream
     elif isinstance(source, Mapping | str | bytes):
         yield None, io.BytesIO(as_bytes(source))
-    elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
+    elif hasattr(source, "read") and not source.closed and isinstance(source.read(0), bytes):
         name = getattr(source, "name", None)
         yield (inert(name) if isinstance(name, str) else None), source
     else:
         raise UsageError(
-            f"a record is a mapping, JSON text, a Path or a binary stream, not {type(source).__name__}."
+            f"a record is a mapping, JSON text, a Path or an open binary stream, not {type(source).__name__}."
         )
+
+
+def read_up_to(stream: IO[bytes], limit: int) -> bytes:
+    """Read until the limit or the end. An unbuffered stream returns only what has arrived so far."""
+    data = stream.read(limit)
+    while len(data) < limit and (more := stream.read(limit - len(data))):
+        data += more
+    return data
 
 
 def as_bytes(record: Mapping[str, object] | str | bytes) -> bytes:
@@ -41,7 +51,9 @@ def as_bytes(record: Mapping[str, object] | str | bytes) -> bytes:
             record = json.dumps(record, ensure_ascii=False, default=_plain)
         except (TypeError, ValueError, RecursionError) as error:
             raise InvalidInput(f"the record cannot be written as JSON: {error}.") from None
-    return record.encode(errors="surrogatepass") if isinstance(record, str) else record
+    elif isinstance(record, str) and record.endswith((".json", ".jsonl")):
+        raise UsageError(f"a string is read as JSON text. To read the file, pass Path({quoted(record)}).")
+    return record.encode(errors="backslashreplace") if isinstance(record, str) else record
 
 
 def _plain(value: object) -> object:

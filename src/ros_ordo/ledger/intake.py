@@ -11,12 +11,12 @@ from ros_ordo.ledger.receipts import Status
 from ros_ordo.ledger.references import ingested
 from ros_ordo.ledger.spool import Spool
 from ros_ordo.quoting import abridged, indented, quoted
-from ros_ordo.records.codec import decode, decode_stored, encode
+from ros_ordo.records.codec import decode_stored, encode
 from ros_ordo.records.copies import Copies, read_facts
 from ros_ordo.records.facts import differences, misspelt_members, unstored_members
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import KINDS, RESOLUTION, JsonObject, Kind
-from ros_ordo.records.validate import kind_of, normalize
+from ros_ordo.records.validate import read_offered
 from ros_ordo.store.files import FileStore
 from ros_ordo.store.writing import Draft
 
@@ -88,9 +88,7 @@ class Intake:
     def admit(self, expected: Kind | None, raw: bytes, place: Place) -> str | None:
         """Check a record on its own. Return its identity, or None if it is refused."""
         try:
-            document = decode(raw)
-            kind = kind_of(document, expected)
-            facts = normalize(kind, document, offered=True)
+            kind, document, facts = read_offered(raw, expected)
         except RosError as error:
             self.refuse(place, error)
             return None
@@ -182,7 +180,7 @@ class Intake:
                 identity,
                 tuple(difference.member for difference in found),
             )
-        if unstored := unstored_members(offered, decode(raw), decode_stored(first.raw or b"{}")):
+        if unstored := unstored_members(offered, decode_stored(raw), decode_stored(first.raw or b"{}")):
             self._warn(
                 entry.place,
                 f"a repeat writes nothing, so these unlisted members are not stored: "

@@ -16,7 +16,7 @@ def ingested(store: FileStore, resolution_id: str) -> JsonObject:
         return held.facts
     if held:
         raw_path = inert(store.raw_path(RESOLUTION, name))
-        way_out = f"Only its raw copy is there; finish the write with `ros ordo ingest --input {raw_path}`."
+        way_out = f"Only its raw copy is there, {raw_path}; ingest the record again to finish the write."
     elif os.path.isdir(store.location):
         way_out = "Check the id, or store it first with `ros ordo ingest`."
     else:

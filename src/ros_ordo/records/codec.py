@@ -43,8 +43,8 @@ def decode(raw: bytes) -> JsonObject:
 def decode_stored(data: bytes) -> JsonObject:
     """Read a stored copy, with all that the original let in.
 
-    The last of duplicate members counts, numbers that fit no machine type stay exact, and half a surrogate
-    pair reads as U+FFFD.
+    The last of duplicate members counts, a number outside the range of 64 bits becomes a `Decimal`, and
+    half a surrogate pair reads as U+FFFD.
     """
     text = _text(data)
     if "\\u" in text:
@@ -69,22 +69,15 @@ def encode(value: object) -> bytes:
     )
 
 
-def survives(number: float) -> bool:
-    """Whether a number is written back as it was read: an integer of 64 bits, or a finite double."""
-    if isinstance(number, int):
-        return -(2**63) <= number < 2**64
-    return abs(number) < float("inf")
-
-
 def _text(raw: bytes) -> str:
     encoding = json.detect_encoding(raw)
     try:
         return raw.decode(encoding)
     except UnicodeDecodeError as error:
         name = encoding.removesuffix("-sig").upper()
+        offset = len(raw) - len(error.object) + error.start
         raise InvalidInput(
-            f"byte {error.start} (0x{error.object[error.start]:02x}) is not valid {name}. "
-            "Save the file as UTF-8."
+            f"byte {offset} (0x{raw[offset]:02x}) is not valid {name}. Save the file as UTF-8."
         ) from None
 
 
@@ -108,11 +101,12 @@ def _children(container: JsonObject | list[Any]) -> Iterable[Any]:
 
 
 def _exact_integer(text: str) -> int | Decimal:
-    return number if len(text) <= 20 and survives(number := int(text)) else Decimal(text)
+    return number if len(text) <= 20 and -(2**63) <= (number := int(text)) < 2**64 else Decimal(text)
 
 
 def _exact_float(text: str) -> float | Decimal:
-    return number if survives(number := float(text)) else Decimal(text)
+    number = float(text)
+    return number if 0 < abs(number) < float("inf") or not Decimal(text) else Decimal(text)
 
 
 def _no_constant(text: str) -> None:

@@ -1,6 +1,8 @@
 """What makes two records the same, and what a record holds besides its facts."""
 
 from collections.abc import Iterator
+from itertools import takewhile, zip_longest
+from operator import eq
 from typing import Any, NamedTuple
 
 from ros_ordo.quoting import member_path, quoted
@@ -12,6 +14,7 @@ from ros_ordo.records.validate import lookalike
 Path = tuple[str | int, ...]
 
 _ABSENT = object()
+_CONTEXT = 40
 
 
 class Difference(NamedTuple):
@@ -20,7 +23,13 @@ class Difference(NamedTuple):
     second: object
 
     def describe(self, first_label: str, second_label: str) -> str:
-        first, second = ("nothing" if value is _ABSENT else quoted(value) for value in self[1:])
+        values = self[1:]
+        if isinstance(self.first, str) and isinstance(self.second, str):
+            # Long texts are cut short, and must not be cut before they part.
+            skipped = sum(takewhile(bool, map(eq, self.first, self.second))) - _CONTEXT
+            if skipped > _CONTEXT:
+                values = (f"...{self.first[skipped:]}", f"...{self.second[skipped:]}")
+        first, second = ("nothing" if value is _ABSENT else quoted(value) for value in values)
         return f"{self.member}: {first_label} {first}, {second_label} {second}"
 
 
@@ -38,8 +47,8 @@ def _compare(first: Any, second: Any, path: Path) -> Iterator[Difference]:
     if isinstance(first, dict) and isinstance(second, dict):
         for name in first | second:
             yield from _compare(first.get(name, _ABSENT), second.get(name, _ABSENT), (*path, name))
-    elif isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
-        for index, pair in enumerate(zip(first, second, strict=True)):
+    elif isinstance(first, list) and isinstance(second, list):
+        for index, pair in enumerate(zip_longest(first, second, fillvalue=_ABSENT)):
             yield from _compare(*pair, (*path, index))
     elif first != second or isinstance(first, bool) != isinstance(second, bool):
         yield Difference(member_path(path), first, second)

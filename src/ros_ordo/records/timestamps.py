@@ -14,7 +14,7 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _DIGITS = 7
-_FORM = "must be a time with an offset, such as 2026-10-05T08:15:00Z or 2026-10-05T17:15:00+09:00"
+_FORM = "must be a time and its offset, spelled like 2026-10-05T08:15:00Z or 2026-10-05T17:15:00+09:00"
 
 
 def normalize_timestamp(text: str) -> str:

@@ -1,6 +1,7 @@
 """The version gate, then a record's shape and rules."""
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from pydantic_core._pydantic_core import SchemaValidator, ValidationError
 
 from ros_ordo.errors import InvalidRecord, UnsupportedVersion, WrongKind
 from ros_ordo.quoting import indented, member_path, quoted
-from ros_ordo.records.codec import survives
+from ros_ordo.records.codec import decode, decode_stored
 from ros_ordo.records.core_schemas import CORE_SCHEMAS
 from ros_ordo.records.kinds import KINDS, JsonObject, Kind
 from ros_ordo.records.timestamps import normalize_timestamp, precedes
@@ -32,6 +33,16 @@ _EXPECTATIONS = {
     "less_than_equal": "must be at most {le}",
     "value_error": "{error}",
 }
+
+
+def read_offered(raw: bytes, expected: Kind | None = None) -> tuple[Kind, JsonObject, JsonObject]:
+    """Take a record's bytes to its kind, the document as given, and its facts."""
+    document = decode(raw)
+    kind = kind_of(document, expected)
+    if any(map(document.get, kind.free_form)):
+        # Only this reading shows which numbers would not survive.
+        document = decode_stored(raw)
+    return kind, document, normalize(kind, document, offered=True)
 
 
 def kind_of(document: JsonObject, expected: Kind | None = None) -> Kind:
@@ -142,7 +153,7 @@ def _entry_faults(kind: Kind, document: JsonObject) -> Faults:
         if value := document.get(name):
             for path in _lossy_numbers(value, (name,)):
                 faults[member_path(path)] = (
-                    "is a number too large to store exactly (past 64 bits, or infinite); write it as a string"
+                    "is a number outside the range of a 64-bit integer or float; write it as a string"
                 )
     return faults
 
@@ -152,5 +163,5 @@ def _lossy_numbers(value: Any, path: tuple[str | int, ...]) -> Iterator[tuple[st
         for step, child in value.items() if isinstance(value, dict) else enumerate(value):
             if not isinstance(child, str):
                 yield from _lossy_numbers(child, (*path, step))
-    elif isinstance(value, int | float) and not survives(value):
+    elif isinstance(value, Decimal):
         yield path

@@ -3,17 +3,20 @@
 import os
 
 from ros_ordo.errors import UsageError
+from ros_ordo.quoting import inert
 from ros_ordo.records.kinds import Kind
 
 
 def find_root(declared: str | None) -> str:
     """The declared folder, else `ROS_ROOT`, else the nearest with a ledger or a repository, else this one."""
-    if declared is not None and not declared.strip():
-        raise UsageError("--root is blank. Give a folder, or leave it out.")
-    chosen = declared or os.environ.get("ROS_ROOT")
-    if chosen:
+    chosen = (os.environ.get("ROS_ROOT") or None) if declared is None else declared
+    if chosen is not None:
+        if not chosen.strip():
+            raise UsageError(f"{'ROS_ROOT' if declared is None else 'the root'} is blank. Give a folder.")
         if os.path.exists(chosen) and not os.path.isdir(chosen):
-            raise UsageError(f"the root {chosen} is not a folder. Give the folder that holds .ros/ordo.")
+            raise UsageError(
+                f"the root {inert(chosen)} is not a folder. Give the folder that holds .ros/ordo."
+            )
         return os.path.realpath(chosen)
     folder = start = os.getcwd()
     # A bare .ros does not count: robotics tools keep one in home folders.

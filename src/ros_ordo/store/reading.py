@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -16,6 +17,21 @@ from ros_ordo.store.layout import Layout
 
 # Opening a pipe that stands where a record should be must not wait for a writer.
 _OPEN_TO_READ = os.O_RDONLY | BINARY | getattr(os, "O_NONBLOCK", 0)
+
+if sys.platform == "win32":
+    import time
+
+    def _open(path: str, flags: int) -> int:
+        # Windows denies access for the moment in which a writer renames the file, or a scanner holds it.
+        for pause in (0.001, 0.01, 0.05, 0.2, 1):
+            try:
+                return os.open(path, flags)
+            except PermissionError:
+                time.sleep(pause)
+        return os.open(path, flags)
+
+else:
+    _open = os.open
 
 
 class Held(NamedTuple):
@@ -31,7 +47,7 @@ class Held(NamedTuple):
 
 def read_file(path: str) -> bytes | None:
     try:
-        descriptor = os.open(path, _OPEN_TO_READ)
+        descriptor = _open(path, _OPEN_TO_READ)
     except FileNotFoundError:
         return None
     try:
