@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ros_ordo.errors import (
+    BatchRefused,
     Conflict,
     DamagedLedger,
     InvalidAuthority,
@@ -21,6 +22,8 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Assessment",
+    "BatchReceipt",
+    "BatchRefused",
     "Conflict",
     "CurrentView",
     "DamagedLedger",
@@ -46,7 +49,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ros_ordo.ledger.api import Ledger
-    from ros_ordo.ledger.receipts import Receipt
+    from ros_ordo.ledger.receipts import BatchReceipt, Receipt
     from ros_ordo.projections.shapes import CurrentView, Handoff
     from ros_ordo.published import example, schema
     from ros_ordo.records.shapes import Assessment, Effect, Resolution, Search
@@ -54,7 +57,7 @@ else:
     # Loaded on first use: the shapes import pydantic, which takes longer than a whole command.
     _HOMES = {
         "ledger.api": ("Ledger",),
-        "ledger.receipts": ("Receipt",),
+        "ledger.receipts": ("BatchReceipt", "Receipt"),
         "projections.shapes": ("CurrentView", "Handoff"),
         "published": ("example", "schema"),
         "records.shapes": ("Assessment", "Effect", "Resolution", "Search"),

@@ -2,10 +2,12 @@
 
 import errno
 import os
+import re
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import chain
 
 if sys.platform == "win32":
     BINARY = os.O_BINARY
@@ -18,6 +20,10 @@ else:
     _OPEN_TO_SYNC = os.O_RDONLY
 
 _UNSUPPORTED = {errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, errno.EINVAL}
+# syncfs also waits for other programs' writes, which a few files are not worth.
+SYNCFS_FROM = 32
+# The magic numbers of ext2 to ext4, XFS, Btrfs, F2FS, overlayfs and tmpfs.
+_LOCAL_FILE_SYSTEMS = {0xEF53, 0x58465342, 0x9123683E, 0xF2F52010, 0x794C7630, 0x01021994}
 
 
 def _flush(descriptor: int) -> None:
@@ -32,20 +38,20 @@ def _flush(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def write_new(path: str, data: bytes, *, synced: bool = True) -> None:
-    """Create a file with all of `data` on disk. With `synced=False` the caller owes the sync."""
+def write_new(path: str, data: bytes, flush: Callable[[int], None] | None = _flush) -> None:
+    """Create a file with all of `data` on disk."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, 0o666)
     try:
         written = os.write(descriptor, data)
         while written < len(data):
             written += os.write(descriptor, data[written:])
-        if synced:
-            _flush(descriptor)
+        if flush:
+            flush(descriptor)
     finally:
         os.close(descriptor)
 
 
-def sync(paths: Iterable[str]) -> None:
+def sync(paths: Iterable[str], flush: Callable[[int], None] = _flush) -> None:
     """Put on disk, in order, the content of files and the names in folders, whoever wrote them."""
     for path in paths:
         try:
@@ -54,13 +60,70 @@ def sync(paths: Iterable[str]) -> None:
             # Nothing that we wrote lies directly in a folder that is absent or closed to us.
             continue
         try:
-            _flush(descriptor)
+            flush(descriptor)
         except OSError as error:
             # Read-only file systems have nothing to sync, and some others do not sync folders.
             if error.errno not in {*_UNSUPPORTED, errno.EROFS}:
                 raise
         finally:
             os.close(descriptor)
+
+
+class SharedSyncs:
+    """Makes many files under one folder durable for the price of few syncs, where the system allows."""
+
+    def __init__(self, folder: str, file_count: int) -> None:
+        self._folder = folder
+        self._descriptor: int | None = None
+        self._flush_each: Callable[[int], None] | None = _flush
+        if sys.platform == "darwin":
+            # One full sync at the end empties the drive's cache of all that fsync has handed to it.
+            self._flush_each = os.fsync
+        elif sys.platform == "linux" and file_count >= SYNCFS_FROM:
+            # Opened before any write, since syncfs reports the errors that came after the opening.
+            self._descriptor = os.open(folder, os.O_RDONLY)
+            if _syncfs_is_reliable(self._descriptor):
+                self._flush_each = None
+
+    def write_new(self, path: str, data: bytes) -> None:
+        """Create a file, which is on disk after the next `sync`."""
+        write_new(path, data, self._flush_each)
+
+    def sync(self, files: Iterable[str] = (), folders: Iterable[str] = ()) -> None:
+        """Put on disk all that was written here, and these files and folders."""
+        if self._flush_each:
+            sync(chain(files, folders), self._flush_each)
+        else:
+            assert self._descriptor is not None
+            _syncfs(self._descriptor)
+            sync(folders)  # Those above the ledger may be on another file system.
+        if sys.platform == "darwin":
+            sync([self._folder])
+
+    def close(self) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+
+
+def _syncfs_is_reliable(descriptor: int) -> bool:
+    """Before Linux 5.8 syncfs hid write errors, and FUSE and network file systems may ignore it."""
+    import ctypes
+    import platform
+
+    status = (ctypes.c_ulong * 32)()
+    kernel = [int(number) for number in re.findall(r"\d+", platform.release())[:2]]
+    return (
+        kernel >= [5, 8]
+        and not ctypes.CDLL(None).fstatfs(descriptor, status)
+        and status[0] in _LOCAL_FILE_SYSTEMS
+    )
+
+
+def _syncfs(descriptor: int) -> None:
+    import ctypes
+
+    if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
 def make_folder(path: str) -> None:

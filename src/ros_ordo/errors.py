@@ -1,14 +1,13 @@
 """Every failure that the package reports. Each `code` is stable and leads the command's message."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import ClassVar
 
 
 class RosError(Exception):
     """The root of all errors. `file` and `line` locate the input at fault, where there is one."""
 
-    code: ClassVar[str] = "error"
+    code = "error"
     file: str | None = None
     line: int | None = None
 
@@ -87,6 +86,20 @@ class DamagedLedger(RosError):
     def __init__(self, message: str, path: str = "") -> None:
         super().__init__(message)
         self.path = path
+
+
+class BatchRefused(RosError):
+    """Records of a batch were refused. `refusals` holds their errors in order, and `code` is the first's."""
+
+    def __init__(
+        self, message: str, refusals: Sequence[RosError] = (), stored: int = 0, already_present: int = 0
+    ) -> None:
+        super().__init__(message)
+        self.refusals = tuple(refusals)
+        self.stored = stored
+        self.already_present = already_present
+        if refusals:
+            self.code = refusals[0].code
 
 
 class StorageError(RosError):

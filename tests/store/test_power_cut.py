@@ -96,16 +96,21 @@ def test_the_simulated_disk_does_lose_what_is_not_synced(root):
         assert any(data == b"" for outcome in disk.outcomes() for _, data in outcome)
 
 
-def test_on_macos_each_sync_is_a_full_one(root):
+def test_on_macos_a_full_sync_empties_the_drives_cache(root):
     import fcntl
 
     with volatile(root) as (disk, patch):
-        full_sync, reach_the_disk = 51, os.fsync
+        full_sync, in_drive_cache = 51, []
+
+        def control(descriptor, request):
+            assert request == full_sync
+            for inode in (*in_drive_cache, os.fstat(descriptor).st_ino):
+                disk.persist(inode)
+            in_drive_cache.clear()
+
         patch.setattr(sys, "platform", "darwin")
-        patch.setattr(os, "fsync", lambda descriptor: None)
+        patch.setattr(os, "fsync", lambda descriptor: in_drive_cache.append(os.fstat(descriptor).st_ino))
         patch.setattr(fcntl, "F_FULLFSYNC", full_sync, raising=False)
-        patch.setattr(
-            fcntl, "fcntl", lambda descriptor, what: what == full_sync and reach_the_disk(descriptor)
-        )
+        patch.setattr(fcntl, "fcntl", control)
         Ledger(root).ingest(resolution())
         assert_all_durable(disk)

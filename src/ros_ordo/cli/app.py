@@ -52,6 +52,7 @@ ordo = LazyGroup(
         "assess": "writers",
         "observe-search": "writers",
         "observe-effect": "writers",
+        "import": "writers",
         "current": "views",
         "handoff": "views",
         "schema": "reference",

@@ -51,14 +51,9 @@ def open_ledger() -> "Ledger":
     return Ledger(click.get_current_context().meta.get(_ROOT))
 
 
-class FileArgument(os.PathLike[str]):
-    """A file named on the command line. `pathlib` would do, but its import is a twentieth of a command."""
-
-    def __init__(self, name: str) -> None:
-        self._path = os.path.join(click.get_current_context().meta.get(_ROOT) or "", name)
-
-    def __fspath__(self) -> str:
-        return self._path
+def file_argument(name: str) -> str:
+    """A file option is relative to --root, where that is given."""
+    return os.path.join(click.get_current_context().meta.get(_ROOT) or "", name)
 
 
 def example(*lines: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ros_ordo.cli.options import FileArgument, example, open_ledger, root_option, single_option
+from ros_ordo.cli.options import example, file_argument, open_ledger, root_option, single_option
 from ros_ordo.cli.streams import show_json
 from ros_ordo.records.codec import encode
 
@@ -45,7 +45,7 @@ def _handoff(output: str | None, **declared: Any) -> None:
     if output is None or output == "-":
         show_json(encode(open_ledger().handoff(**declared)))
     else:
-        open_ledger().handoff(**declared, output=FileArgument(output))
+        open_ledger().handoff(**declared, output=file_argument(output))
 
 
 COMMANDS = {

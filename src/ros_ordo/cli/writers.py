@@ -5,9 +5,12 @@ from functools import partial
 
 import click
 
-from ros_ordo.cli.options import FileArgument, example, open_ledger, root_option, single_option
+from ros_ordo.cli.options import example, file_argument, open_ledger, root_option
+from ros_ordo.cli.progress import progress_bar
 from ros_ordo.cli.streams import report, show
 from ros_ordo.errors import UsageError
+from ros_ordo.ledger.inputs import FilePath
+from ros_ordo.quoting import abridged
 from ros_ordo.records.kinds import KINDS, Kind
 
 _PURPOSES = {
@@ -16,42 +19,66 @@ _PURPOSES = {
     "search": "Store what a search covered and whether it found its target.",
     "effect": "Store what was seen of an attempt to change the outside world.",
 }
+_BATCHES = (
+    "An input may also hold JSON Lines, an array or concatenated objects. Such a batch is checked whole "
+    "before anything is stored, and its output has counts."
+)
 
 
-def _write(kind: Kind, file: str, dry_run: bool) -> None:
-    if file == "-" and not sys.stdin:
-        raise UsageError("--input is -, but standard input is closed.")
-    write = getattr(open_ledger(), kind.command.replace("-", "_"))
-    receipt = write(sys.stdin.buffer if file == "-" else FileArgument(file), dry_run=dry_run)
-    for warning in receipt.warnings:
+def _write(kind: str | None, files: tuple[str, ...], dry_run: bool, keep_going: bool) -> None:
+    if not all(map(str.strip, files)):
+        raise UsageError("--input is blank. Give it a value.")
+    if "-" in files and (not sys.stdin or files.count("-") > 1):
+        raise UsageError("--input - reads standard input, which must be open and can be read only once.")
+    inputs = [sys.stdin.buffer if file == "-" else FilePath(file_argument(file)) for file in files]
+    with progress_bar() as progress:
+        receipt = open_ledger().import_records(
+            inputs, kind=kind, dry_run=dry_run, keep_going=keep_going, progress=progress
+        )
+    for warning in abridged(receipt.warnings):
         report(f"WARNING {warning}")
-    show(f'{{"status":"{receipt.status}"}}\n'.encode())
+    counts = f',"stored":{receipt.stored},"alreadyPresent":{receipt.already_present}'
+    show(f'{{"status":"{receipt.status}"{"" if kind and receipt.plain else counts}}}\n'.encode())
 
 
-def _writer(kind: Kind) -> click.Command:
+def _command(name: str, kind: str | None, purpose: str, *example_lines: str) -> click.Command:
     return click.Command(
-        kind.command,
+        name,
         callback=partial(_write, kind),
-        help=f'{_PURPOSES[kind.name]}\n\nPrints {{"status":"stored"}} once it is on disk, or '
-        '{"status":"already-present"} for a repeat. Other facts under the same id are refused.',
-        epilog=example(
-            f"ros ordo example {kind.name} > {kind.name}.json",
-            f"ros ordo {kind.command} --input {kind.name}.json",
-        ),
+        help=f"{purpose}\n\n{_BATCHES}",
+        epilog=example(*example_lines),
         params=[
-            single_option(
-                "--input",
-                "file",
-                metavar="FILE",
+            click.Option(
+                ["--input", "files"],
+                metavar="PATH",
                 type=click.Path(readable=False),
+                multiple=True,
                 required=True,
-                filled=True,
-                help="The record, as JSON; - is standard input.",
+                help="A JSON file, a folder of them, or - for standard input. Repeatable.",
             ),
             click.Option(["--dry-run"], is_flag=True, help="Validate and compare, but write nothing."),
+            click.Option(["--keep-going"], is_flag=True, help="Store a batch's good records; still exit 1."),
             root_option(),
         ],
     )
 
 
-COMMANDS = {kind.command: _writer(kind) for kind in KINDS}
+def _writer(kind: Kind) -> click.Command:
+    return _command(
+        kind.command,
+        kind.name,
+        f'{_PURPOSES[kind.name]}\n\nPrints {{"status":"stored"}} once it is on disk. A repeat succeeds and '
+        "writes nothing. Other facts under the same id are refused.",
+        f"ros ordo example {kind.name} > {kind.name}.json",
+        f"ros ordo {kind.command} --input {kind.name}.json",
+    )
+
+
+COMMANDS = {kind.command: _writer(kind) for kind in KINDS} | {
+    "import": _command(
+        "import",
+        None,
+        "Store records of any kinds, in any order.",
+        "{ ros ordo example assessment; ros ordo example resolution; } | ros ordo import --input -",
+    )
+}

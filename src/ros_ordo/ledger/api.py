@@ -13,9 +13,9 @@ from ros_ordo.ledger import arguments
 from ros_ordo.ledger.references import ingested
 from ros_ordo.projections.current import current_view, declared_superseded
 from ros_ordo.projections.handoff import handoff_view
-from ros_ordo.quoting import inert
+from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import MAX_RECORD_BYTES, encode
-from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RESOLUTION, SEARCH, Kind
+from ros_ordo.records.kinds import ASSESSMENT, EFFECT, KINDS, RESOLUTION, SEARCH, Kind
 from ros_ordo.store.files import FileStore
 from ros_ordo.store.layout import find_root
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ros_ordo.ledger.inputs import Input
-    from ros_ordo.ledger.receipts import Receipt
+    from ros_ordo.ledger.receipts import BatchReceipt, Progress, Receipt
     from ros_ordo.projections.shapes import CurrentView, Handoff
     from ros_ordo.records.shapes import Assessment, Resolution
 
@@ -64,6 +64,30 @@ class Ledger:
     def observe_effect(self, record: Input, *, dry_run: bool = False) -> Receipt:
         """Store what was seen of an attempt to change the outside world."""
         return self._write(EFFECT, record, dry_run)
+
+    def import_records(
+        self,
+        inputs: Input | Iterable[Input],
+        *,
+        kind: str | None = None,
+        dry_run: bool = False,
+        keep_going: bool = False,
+        progress: Progress | None = None,
+    ) -> BatchReceipt:
+        """Store many records, of any kinds or of only `kind`, in any order.
+
+        If one is refused, `BatchRefused` is raised and none is stored; with `keep_going` the others are.
+        """
+        from ros_ordo.ledger.batches import Batch
+        from ros_ordo.ledger.intake import Intake
+
+        kinds = {None: None} | {row.name: row for row in KINDS}
+        if kind not in kinds:
+            raise UsageError(
+                f"kind must be one of {', '.join(row.name for row in KINDS)}, not {quoted(kind)}."
+            )
+        with closing(Intake(self._store, dry_run, progress)) as intake:
+            return Batch(intake, kinds[kind], keep_going).write(inputs)
 
     def current(self, resolution_id: str, *, superseded: Iterable[str] = ()) -> CurrentView:
         """Project the resolution that you declare current, with its selected assessment."""
@@ -124,17 +148,19 @@ class Ledger:
 
     def _write(self, kind: Kind, record: Input, dry_run: bool) -> Receipt:
         from ros_ordo.ledger.inputs import opened, read_up_to
-        from ros_ordo.ledger.intake import Intake, Place
+        from ros_ordo.ledger.intake import Intake
         from ros_ordo.ledger.receipts import Receipt
+        from ros_ordo.ledger.tally import Place
 
         with reporting_io("read the input"), opened(record) as (file, stream):
             raw = read_up_to(stream, MAX_RECORD_BYTES + 1)
         with reporting_io("write to the ledger"), closing(Intake(self._store, dry_run)) as intake:
             identity = intake.admit(kind, raw, Place(0, file, None))
             intake.settle()
-        if identity is None or intake.refusals:
-            raise intake.refusals[0]
-        return Receipt(intake.status, identity, tuple(intake.warnings))
+        tally = intake.tally
+        if identity is None or tally.refused:
+            raise tally.refusals()[0]
+        return Receipt(tally.status, identity, tuple(tally.warnings))
 
     def _save(self, path: str, data: bytes) -> None:
         if not os.path.basename(path).strip() or os.path.isdir(path):

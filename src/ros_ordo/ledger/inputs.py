@@ -3,15 +3,56 @@
 import io
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
-from typing import IO, TypeAlias
+from typing import IO, TypeAlias, cast
 
 from ros_ordo.errors import InvalidInput, UsageError
 from ros_ordo.quoting import inert, quoted
 
 Input: TypeAlias = "Mapping[str, object] | bytes | str | os.PathLike[str] | IO[bytes]"
+
+
+_RECORD_FILES = (".json", ".jsonl", ".ndjson")
+
+
+class FilePath(os.PathLike[str]):
+    """Marks text as a path. `pathlib` would do, but its import is a twentieth of a command."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __fspath__(self) -> str:
+        return self._path
+
+
+def each_input(inputs: "Input | Iterable[Input]") -> Iterator[tuple[Input, bool]]:
+    """Yield each input, a folder as its files, and whether it came from a folder."""
+    is_one = (
+        isinstance(inputs, Mapping | str | bytes)
+        or hasattr(inputs, "read")
+        or not isinstance(inputs, Iterable)
+    )
+    for source in cast("Iterable[Input]", [inputs] if is_one else inputs):
+        if not (isinstance(source, os.PathLike) and os.path.isdir(source)):
+            yield source, False
+        elif paths := list(_record_files(os.fspath(source))):
+            yield from ((FilePath(path), True) for path in paths)
+        else:
+            raise InvalidInput(
+                f"the folder {inert(os.fspath(source))} holds no {' or '.join(_RECORD_FILES)} file."
+            )
+
+
+def _record_files(folder: str) -> Iterator[str]:
+    with os.scandir(folder) as listing:
+        entries = sorted((entry.path, entry.is_dir()) for entry in listing if not entry.name.startswith("."))
+    for path, is_folder in entries:
+        if is_folder:
+            yield from _record_files(path)
+        elif path.lower().endswith(_RECORD_FILES):
+            yield path
 
 
 @contextmanager
@@ -22,7 +63,7 @@ def opened(source: Input) -> Iterator[tuple[str | None, IO[bytes]]]:
         if not os.path.exists(path):
             raise UsageError(f"the input '{inert(path)}' does not exist.")
         if os.path.isdir(path):
-            raise UsageError(f"the input '{inert(path)}' is a folder, not one record.")
+            raise UsageError(f"the input '{inert(path)}' is a folder. Pass it to import_records.")
         with open(path, "rb") as stream:
             yield inert(path), stream
     elif isinstance(source, Mapping | str | bytes):
@@ -51,7 +92,7 @@ def as_bytes(record: Mapping[str, object] | str | bytes) -> bytes:
             record = json.dumps(record, ensure_ascii=False, default=_plain)
         except (TypeError, ValueError, RecursionError) as error:
             raise InvalidInput(f"the record cannot be written as JSON: {error}.") from None
-    elif isinstance(record, str) and record.endswith((".json", ".jsonl")):
+    elif isinstance(record, str) and record.endswith(_RECORD_FILES):
         raise UsageError(f"a string is read as JSON text. To read the file, pass Path({quoted(record)}).")
     return record.encode(errors="backslashreplace") if isinstance(record, str) else record
 

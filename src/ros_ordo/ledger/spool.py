@@ -1,9 +1,22 @@
-"""Holds checked records until they are published, so that a batch's size does not set the memory used."""
+"""Holds valid records until they are published, so that a batch's bytes need not fit in memory."""
 
 import io
-from typing import IO
+from typing import IO, NamedTuple
 
-_MOST_IN_MEMORY = 16 * 1024 * 1024
+from ros_ordo.ledger.tally import Place
+
+_MOST_IN_MEMORY = 8 * 1024 * 1024
+
+
+class Entry(NamedTuple):
+    """A valid record, whose two copies wait in the spool."""
+
+    place: Place
+    name: str
+    reference: str | None
+    offset: int
+    raw_size: int
+    size: int
 
 
 class Spool:
@@ -11,23 +24,25 @@ class Spool:
 
     def __init__(self) -> None:
         self._file: IO[bytes] = io.BytesIO()
+        self._in_memory = True
         self._size = 0
 
-    def append(self, data: bytes) -> int:
-        """Add bytes and return their offset. All appending comes before any reading."""
-        offset = self._size
-        self._size += len(data)
-        if self._size > _MOST_IN_MEMORY and isinstance(self._file, io.BytesIO):
+    def add(self, place: Place, name: str, reference: str | None, raw: bytes, normalized: bytes) -> Entry:
+        """Keep a record. All adding comes before any reading."""
+        entry = Entry(place, name, reference, self._size, len(raw), len(raw) + len(normalized))
+        self._size += self._file.write(raw + normalized)
+        if self._in_memory and self._size > _MOST_IN_MEMORY and entry.offset:
             import tempfile
 
-            held, self._file = self._file.getvalue(), tempfile.TemporaryFile()  # noqa: SIM115
+            self._file.seek(0)
+            held, self._in_memory = self._file.read(), False
+            self._file = tempfile.TemporaryFile(buffering=64 * 1024)  # noqa: SIM115 - closed in close()
             self._file.write(held)
-        self._file.write(data)
-        return offset
+        return entry
 
-    def read(self, offset: int, size: int) -> bytes:
-        self._file.seek(offset)
-        return self._file.read(size)
+    def copies(self, entry: Entry) -> tuple[bytes, bytes]:
+        self._file.seek(entry.offset)
+        return self._file.read(entry.raw_size), self._file.read(entry.size - entry.raw_size)
 
     def close(self) -> None:
         self._file.close()

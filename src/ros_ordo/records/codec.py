@@ -22,7 +22,7 @@ SURROGATE_ESCAPES = r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})"
 _TOO_DEEP = f"the record nests deeper than the limit of {MAX_DEPTH} levels. Flatten its deepest member."
 
 
-def decode(raw: bytes) -> JsonObject:
+def decode(raw: bytes, first_line: int = 1) -> JsonObject:
     """Read one offered record, refusing whatever two JSON parsers might read differently."""
     if len(raw) > MAX_RECORD_BYTES:
         raise LimitExceeded(
@@ -36,7 +36,7 @@ def decode(raw: bytes) -> JsonObject:
             raise LimitExceeded(_TOO_DEEP) from None
         from ros_ordo.records.syntax import explain
 
-        raise InvalidInput(explain(utf8, str(error))) from None
+        raise InvalidInput(explain(utf8, str(error), first_line)) from None
     return _as_record(value, raw)
 
 

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+import orjson
+
 from ros_ordo.errors import RosError
 from ros_ordo.quoting import indented, quoted
 from ros_ordo.records.codec import decode_stored
@@ -28,6 +30,18 @@ class Mismatch(RosError):
 def read_facts(kind: Kind, data: bytes) -> JsonObject:
     document = decode_stored(data)
     return normalize(kind_of(document, kind), document)
+
+
+def peek_reference(kind: Kind, data: bytes) -> str | None:
+    """Find quickly which resolution a copy refers to. None means that it takes `read_facts` to tell."""
+    try:
+        document = orjson.loads(data)
+        reference = document[kind.reference]
+        if document["schema"] == kind.schema and document["schemaVersion"] == kind.version:
+            return reference if type(reference) is str else None
+    except (ValueError, LookupError, TypeError):
+        pass
+    return None
 
 
 def check_name(kind: Kind, name: str, facts: JsonObject) -> None:

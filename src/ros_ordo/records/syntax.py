@@ -19,7 +19,7 @@ _CAUSES = (
 )
 
 
-def explain(utf8: bytes, complaint: str) -> str:
+def explain(utf8: bytes, complaint: str, first_line: int) -> str:
     """Word the parser's complaint about an offered record."""
     text = utf8.decode()
     if not text.strip():
@@ -34,7 +34,7 @@ def explain(utf8: bytes, complaint: str) -> str:
     # The parser counts bytes from one; people count characters.
     column = len(source_line[: max(int(found[3]) - 1, 0)].decode(errors="ignore"))
     characters = source_line.decode()
-    place = f"line {line}, column {column + 1}"
+    place = f"line {first_line + line - 1}, column {column + 1}"
     if name := re.fullmatch(r"Detected duplicate key (.*)", reason, re.DOTALL):
         return f"duplicate member {inert(name[1][:120])} at {place}. Keep one of its values."
     if reason.startswith("EOF"):
@@ -46,6 +46,8 @@ def explain(utf8: bytes, complaint: str) -> str:
 def _way_out(reason: str, line: str, column: int) -> str:
     if reason.startswith("trailing comma"):
         return "Remove the comma before the closing bracket."
+    if reason.startswith("trailing characters") and line[column:].startswith("{"):
+        return "This call takes one record; give several to import_records."
     if reason.startswith("control character"):
         return r"Close the string, or write a line break as \n and a tab as \t."
     if any(match[1] for match in re.finditer(SURROGATE_ESCAPES, line)):

@@ -35,9 +35,11 @@ _EXPECTATIONS = {
 }
 
 
-def read_offered(raw: bytes, expected: Kind | None = None) -> tuple[Kind, JsonObject, JsonObject]:
+def read_offered(
+    raw: bytes, expected: Kind | None = None, first_line: int = 1
+) -> tuple[Kind, JsonObject, JsonObject]:
     """Take a record's bytes to its kind, the document as given, and its facts."""
-    document = decode(raw)
+    document = decode(raw, first_line)
     kind = kind_of(document, expected)
     if any(map(document.get, kind.free_form)):
         # Only this reading shows which numbers would not survive.

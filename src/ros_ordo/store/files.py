@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 
-from ros_ordo.records.copies import Copies, read_facts
+from ros_ordo.records.copies import Copies
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store import reading, writing
 from ros_ordo.store.layout import Layout
@@ -27,20 +27,23 @@ class FileStore:
         return os.path.join(self._layout.raw(kind), name)
 
     def count(self, kind: Kind) -> int:
-        return reading.count_record_names(reading.json_files(self._layout.normalized(kind)))
+        from ros_ordo.store.survey import survey
+
+        return survey(self._layout, kind).record_count
 
     def referring_to(self, kind: Kind, resolution_id: str) -> list[JsonObject]:
         """Read every record of a kind whose reference is this resolution."""
+        from ros_ordo.store.survey import survey
+
         assert kind.reference
-        folder = self._layout.normalized(kind)
-        found = []
-        for name in sorted(reading.json_files(folder)):
-            path = os.path.join(folder, name)
-            with reading.blaming(path):
-                facts = read_facts(kind, reading.read_file(path) or b"")
-            if facts[kind.reference] == resolution_id and (held := self.read(kind, name)):
-                found.append(held.facts)
-        return found
+        records = (
+            self.read(kind, name) for name in sorted(survey(self._layout, kind, resolution_id).candidates)
+        )
+        return [
+            held.facts
+            for held in records
+            if held and held.finished and held.facts[kind.reference] == resolution_id
+        ]
 
     def publish(self, kind: Kind, drafts: Sequence[Draft]) -> set[str]:
         """Store records durably, and return the names that another writer claimed first."""

@@ -1,7 +1,6 @@
 """Reads records from their files, and refuses to pass on damage."""
 
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterator
@@ -47,9 +46,13 @@ class Held(NamedTuple):
 
 def read_file(path: str) -> bytes | None:
     try:
-        descriptor = _open(path, _OPEN_TO_READ)
+        return read_with_status(path)[0]
     except FileNotFoundError:
         return None
+
+
+def read_with_status(path: str) -> tuple[bytes, os.stat_result]:
+    descriptor = _open(path, _OPEN_TO_READ)
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
@@ -57,7 +60,7 @@ def read_file(path: str) -> bytes | None:
         data = os.read(descriptor, status.st_size)
         while len(data) < status.st_size and (rest := os.read(descriptor, status.st_size - len(data))):
             data += rest
-        return data
+        return data, status
     finally:
         os.close(descriptor)
 
@@ -85,18 +88,6 @@ def interpret(layout: Layout, kind: Kind, name: str, copies: Copies) -> Held | N
         with blaming(path, partner=raw_path):
             check_agreement(kind, facts, raw_facts)
     return Held(facts, copies)
-
-
-def json_files(folder: str) -> list[str]:
-    """List all that could be a record. Hidden files belong to editors and file managers."""
-    try:
-        return [name for name in os.listdir(folder) if name.endswith(".json") and name[0] != "."]
-    except FileNotFoundError:
-        return []
-
-
-def count_record_names(names: list[str]) -> int:
-    return sum(map(bool, map(re.compile(r"[0-9a-f]{64}\.json").fullmatch, names)))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import errno
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from ros_ordo import durable
 from ros_ordo.store.layout import Layout
@@ -14,28 +14,32 @@ _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
 _UNUSABLE = {errno.EACCES, errno.EPERM, errno.EROFS, errno.EEXIST, errno.ENOTDIR, errno.EXDEV}
 
 
-@contextmanager
-def staging(layout: Layout) -> Iterator[str]:
+def staging(layout: Layout) -> AbstractContextManager[str]:
     """Lend a private folder whose files can be linked into the ledger, whatever state the cache is in."""
     try:
-        folder = _new_folder(_ready_cache(layout))
+        return cache_staging(layout)
     except OSError as error:
         if error.errno not in _UNUSABLE:
             raise
-        folder = _new_folder(layout.ledger)
-        _hide_from_git(folder)
-    try:
-        yield folder
-    finally:
-        _remove(folder)
+    folder = _new_folder(layout.ledger)
+    _hide_from_git(folder)
+    return _lent(folder)
 
 
-def _ready_cache(layout: Layout) -> str:
+def cache_staging(layout: Layout) -> AbstractContextManager[str]:
     os.makedirs(layout.cache, exist_ok=True)
     if os.path.islink(layout.cache) or os.path.ismount(layout.cache):
         raise OSError(errno.EXDEV, os.strerror(errno.EXDEV), layout.cache)
     _hide_from_git(layout.cache)
-    return layout.cache
+    return _lent(_new_folder(layout.cache))
+
+
+@contextmanager
+def _lent(folder: str) -> Iterator[str]:
+    try:
+        yield folder
+    finally:
+        _remove(folder)
 
 
 def _hide_from_git(folder: str) -> None:

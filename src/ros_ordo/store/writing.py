@@ -8,6 +8,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from ros_ordo import durable
@@ -38,34 +39,36 @@ def publish(layout: Layout, kind: Kind, drafts: Sequence[Draft]) -> Published:
     raw_folder, normalized_folder = layout.raw(kind), layout.normalized(kind)
     durable.make_folder(raw_folder)
     durable.make_folder(normalized_folder)
-    with staging(layout) as stage:
+    with staging(layout) as stage, closing(durable.SharedSyncs(stage, len(drafts))) as syncs:
         _add_gitattributes(layout, stage)
         for draft in drafts:
             if draft.raw is not None:
-                durable.write_new(f"{stage}{os.sep}r{draft.name}", draft.raw)
-            durable.write_new(f"{stage}{os.sep}n{draft.name}", draft.normalized)
+                syncs.write_new(f"{stage}{os.sep}r{draft.name}", draft.raw)
+            syncs.write_new(f"{stage}{os.sep}n{draft.name}", draft.normalized)
+        syncs.sync()
         lost = {
             name
             for name, raw, _ in drafts
             if raw is not None and not durable.claim(f"{stage}{os.sep}r{name}", f"{raw_folder}{os.sep}{name}")
         }
-        durable.sync(f"{raw_folder}{os.sep}{name}" for name, raw, _ in drafts if raw is None)
-        durable.sync([*layout.shared_folders(), raw_folder])
+        others_raw = (f"{raw_folder}{os.sep}{name}" for name, raw, _ in drafts if raw is None)
+        syncs.sync(others_raw, [*layout.shared_folders(), raw_folder])
         overtaken = {
             name
             for name, _, _ in drafts
             if name not in lost
             and not durable.claim(f"{stage}{os.sep}n{name}", f"{normalized_folder}{os.sep}{name}")
         }
-        durable.sync([normalized_folder])
+        syncs.sync(folders=[normalized_folder])
     return Published(lost, overtaken)
 
 
 def make_durable(layout: Layout, kind: Kind, names: Collection[str]) -> None:
     """Sync records that are present. A killed writer, git and the original all leave them unsynced."""
     folders = [layout.raw(kind), layout.normalized(kind)]
-    durable.sync(f"{folder}{os.sep}{name}" for folder in folders for name in names)
-    durable.sync([*layout.shared_folders(), *folders])
+    files = (f"{folder}{os.sep}{name}" for folder in folders for name in names)
+    with closing(durable.SharedSyncs(layout.ledger, len(names))) as syncs:
+        syncs.sync(files, [*layout.shared_folders(), *folders])
 
 
 def _add_gitattributes(layout: Layout, stage: str) -> None:

@@ -1,0 +1,91 @@
+"""`make bench`: every command and its Python call, on ledgers of several sizes, as ratios to B."""
+
+import argparse
+import compileall
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import Figure
+from benchmarks.work import BATCH, BATCH_AGAIN, INTERFACES, PLAIN_LOOP, Workload
+
+Results = dict[str, dict[int, Figure]]
+
+# For commands: the words that pick out rows, the size (None for all), and the most in B and in MB.
+TARGETS = [
+    ("one record", None, 1.05, None),
+    ("index warm", 1_000, 1.15, None),
+    ("index warm", 100_000, 1.5, 60),
+    ("after one `assess`", 100_000, 8, None),
+    ("no index", 100_000, 30, None),
+]
+
+
+def table(results: Results, sizes: list[int], interface: str) -> Iterator[str]:
+    columns = " | ".join(f"{size:,}" for size in sizes)
+    yield f"| {interface.capitalize()} | {columns} | Peak MB at {sizes[-1]:,} |"
+    yield f"|---|{'--:|' * (len(sizes) + 1)}"
+    for work, figures in results.items():
+        cells = [f"{figure.ratio:.{0 if figure.ratio >= 20 else 2}f}" for figure in figures.values()]
+        memory = "" if work == PLAIN_LOOP else f"{figures[sizes[-1]].megabytes:.0f}"
+        yield f"| {work} | {' | '.join(cells)} | {memory} |"
+
+
+def targets(results: Results) -> Iterator[tuple[str, float, float]]:
+    """Yield what each target measures, the worst figure for it, and the most that it allows."""
+    for words, size, most_b, most_megabytes in TARGETS:
+        figures = [
+            f for work, row in results.items() if words in work for at, f in row.items() if size in (None, at)
+        ]
+        label = f"{words} at {f'{size:,}' if size else 'any size'}"
+        if figures:
+            yield f"{label}, in B", max(figure.ratio for figure in figures), most_b
+        if figures and most_megabytes:
+            yield f"{label}, in MB", max(figure.megabytes for figure in figures), most_megabytes
+    if batch := results[BATCH].get(100_000):
+        yield "a batch of 100,000, in plain loops", batch.seconds / results[PLAIN_LOOP][100_000].seconds, 2.5
+        yield "a batch of 100,000, in MB", batch.megabytes, 200
+        yield "the same batch again, in first times", results[BATCH_AGAIN][100_000].seconds / batch.seconds, 1
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10, 1_000, 10_000, 100_000])
+    parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=list(INTERFACES))
+    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    # Installing compiles the package, so users never pay for that.
+    compileall.compile_dir(Path(__file__).parent.parent / "src", quiet=1)
+    results: dict[str, Results] = {interface: {} for interface in options.interfaces}
+    # Removed only at the end, since a file system is slower for a while after freeing many files.
+    with tempfile.TemporaryDirectory(prefix="ros-bench-") as scratch:
+        for size in options.sizes:
+            workload = Workload(Path(tempfile.mkdtemp(dir=scratch)), size, options.seed, options.runs)
+            for interface, rows in results.items():
+                for work, figure in workload.rows(interface):
+                    rows.setdefault(work, {})[size] = figure
+                    print(
+                        f"{size:>9,} {interface:8} {work:32} {figure.seconds * 1e3:9.1f} ms", file=sys.stderr
+                    )
+        report(results, options.sizes)
+
+
+def report(results: dict[str, Results], sizes: list[int]) -> None:
+    baselines = [f.b_seconds for rows in results.values() for row in rows.values() for f in row.values()]
+    print(f"B = {statistics.median(baselines) * 1e3:.0f} ms. Times are in B, by resolutions in the ledger.")
+    for interface, rows in results.items():
+        print("", *table(rows, sizes, interface), sep="\n")
+    if "command" in results:
+        print("\n| Target | Measured | At most | |\n|---|--:|--:|---|")
+        for label, measured, most in targets(results["command"]):
+            print(
+                f"| {label} | {measured:.2f} | {most} | {'holds' if measured <= most else 'missed'} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""Does one thing and prints the seconds that it took, leaving out start-up."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+
+def call(root: str, method: str, keywords_json: str) -> float:
+    import ros_ordo.store.index  # noqa: F401 - imports are start-up
+    from ros_ordo import Ledger, example
+
+    with tempfile.TemporaryDirectory() as scratch:
+        Ledger(scratch).import_records([example("resolution"), example("assessment")])
+        Ledger(scratch).current("res-1")
+    keywords = json.loads(keywords_json)
+    keywords |= {name: Path(keywords[name]) for name in ("record", "inputs") if name in keywords}
+    started = time.perf_counter()
+    getattr(Ledger(root), method)(**keywords)
+    return time.perf_counter() - started
+
+
+def plain_loop(root: str, destination: str) -> float:
+    """Write the same files as a batch did, from memory, with no checks and one sync."""
+    files = []
+    for folder in ("resolutions", "raw/resolutions"):
+        os.makedirs(f"{destination}/{folder}")
+        for path in Path(root, ".ros/ordo", folder).iterdir():
+            files.append((f"{destination}/{folder}/{path.name}", path.read_bytes()))
+    os.sync()
+    started = time.perf_counter()
+    for name, data in files:
+        with open(name, "wb") as file:
+            file.write(data)
+    os.sync()
+    return time.perf_counter() - started
+
+
+if __name__ == "__main__":
+    print({"call": call, "plain-loop": plain_loop}[sys.argv[1]](*sys.argv[2:]))

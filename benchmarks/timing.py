@@ -1,0 +1,77 @@
+"""Times one operation in a process of its own, beside B."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import sysconfig
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROS = os.path.join(sysconfig.get_path("scripts"), "ros")
+B = [sys.executable, "-c", "import click, orjson, pydantic_core"]
+_INSIDE = [sys.executable, "-m", "benchmarks.inside"]
+
+
+class Operation(NamedTuple):
+    """One thing done to a ledger, as a command's arguments and as a method's."""
+
+    root: Path
+    arguments: list[str]
+    method: str
+    keywords: dict[str, Any]
+
+
+class Sample(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class Figure(NamedTuple):
+    seconds: float
+    ratio: float
+    megabytes: float
+    b_seconds: float
+
+
+def _run(command: list[str]) -> tuple[Sample, bytes]:
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Sample(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)), output
+
+
+def as_command(operation: Operation) -> Sample:
+    return _run([ROS, "--root", str(operation.root), "ordo", *operation.arguments])[0]
+
+
+def as_call(operation: Operation) -> Sample:
+    return _timed_inside("call", str(operation.root), operation.method, json.dumps(operation.keywords))
+
+
+def plain_loop(ledger_root: Path, destination: Path) -> Sample:
+    return _timed_inside("plain-loop", str(ledger_root), str(destination))
+
+
+def _timed_inside(*arguments: str) -> Sample:
+    sample, output = _run([*_INSIDE, *arguments])
+    return sample._replace(seconds=float(output))
+
+
+def measure(sample: Callable[[], Sample], runs: int) -> Figure:
+    """The median of some runs. B runs between them, so that both meet the same load."""
+    baseline, samples = [], []
+    for _ in range(runs):
+        baseline += [_run(B)[0].seconds for _ in range(max(1, 6 // runs))]
+        samples.append(sample())
+    seconds, b_seconds = statistics.median(s.seconds for s in samples), statistics.median(baseline)
+    return Figure(seconds, seconds / b_seconds, max(s.megabytes for s in samples), b_seconds)

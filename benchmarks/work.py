@@ -1,0 +1,104 @@
+"""The rows of the benchmark, on a ledger of one size. A new feature adds its rows here."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+
+from benchmarks.records import Record, Records, save
+from benchmarks.timing import Figure, Operation, Sample, as_call, as_command, measure, plain_loop
+
+Interface = Callable[[Operation], Sample]
+INTERFACES: dict[str, Interface] = {"command": as_command, "python": as_call}
+BATCH, BATCH_AGAIN, PLAIN_LOOP = "a batch of resolutions", "the same batch again", "a plain loop of its files"
+
+
+class Workload:
+    def __init__(self, folder: Path, size: int, seed: int, runs: int) -> None:
+        self._folder, self._size, self._runs = folder, size, runs
+        self._slow_runs = max(1, min(runs, 50_000 // size))
+        self._records = Records(seed)
+        self._numbers = count(size)
+        self._resolutions = save(folder / "resolutions.jsonl", map(self._records.resolution, range(size)))
+        self._assessments = save(folder / "assessments.jsonl", map(self._assessment, range(size)))
+
+    def rows(self, interface: str) -> Iterator[tuple[str, Figure]]:
+        """Build a ledger through one interface, and time each piece of work on it."""
+        yield from self._batches(INTERFACES[interface])
+        if interface == "command":
+            yield PLAIN_LOOP, measure(lambda: plain_loop(self._root, self._new_folder()), self._slow_runs)
+        yield from self._views(INTERFACES[interface])
+        yield from self._writes(INTERFACES[interface])
+
+    def _batches(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        def into_empty_ledger() -> Sample:
+            self._root = self._new_folder()
+            os.sync()
+            return run(self._batch("ingest", "resolution", self._resolutions))
+
+        yield BATCH, measure(into_empty_ledger, self._slow_runs)
+        yield (
+            BATCH_AGAIN,
+            measure(lambda: run(self._batch("ingest", "resolution", self._resolutions)), self._slow_runs),
+        )
+        yield (
+            "`import` of as many assessments",
+            measure(lambda: run(self._batch("import", None, self._assessments)), 1),
+        )
+
+    def _views(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        authority = {"resolution_id": self._records.identity("res", 0)}
+        current = self._operation("current", **authority)
+        handoff = self._operation("handoff", revision="9f2c1e7", source="STATE.md", **authority)
+        run(current)
+        states: dict[str, Callable[[], object]] = {
+            "index warm": lambda: None,
+            "after one `assess`": lambda: as_command(self._write("assess", self._assessment)),
+            "after one `ingest`": lambda: as_command(self._write("ingest", self._records.resolution)),
+            "no index": lambda: shutil.rmtree(self._root / ".ros/ordo/cache", ignore_errors=True),
+        }
+        for view in (current, handoff):
+            run(view)
+            for state, prepare in states.items():
+
+                def sample(prepare: Callable[[], object] = prepare, view: Operation = view) -> Sample:
+                    prepare()
+                    return run(view)
+
+                runs = self._runs if state == "index warm" else min(self._runs, 5)
+                yield f"`{view.method}`, {state}", measure(sample, runs)
+
+    def _writes(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        makers = {
+            "ingest": self._records.resolution,
+            "assess": self._assessment,
+            "observe-search": self._records.search,
+            "observe-effect": self._records.effect,
+        }
+        for command, make in makers.items():
+            yield (
+                f"`{command}`, one record",
+                measure(lambda c=command, m=make: run(self._write(c, m)), self._runs),
+            )
+
+    def _assessment(self, number: int) -> Record:
+        return self._records.assessment(number, self._size)
+
+    def _write(self, command: str, make: Callable[[int], Record]) -> Operation:
+        path = str(save(self._folder / "record.json", [make(next(self._numbers))]))
+        return Operation(self._root, [command, "--input", path], command.replace("-", "_"), {"record": path})
+
+    def _batch(self, command: str, kind: str | None, path: Path) -> Operation:
+        return Operation(
+            self._root, [command, "--input", str(path)], "import_records", {"inputs": str(path), "kind": kind}
+        )
+
+    def _operation(self, command: str, **keywords: str) -> Operation:
+        options = [
+            word for name, value in keywords.items() for word in (f"--{name.replace('_', '-')}", value)
+        ]
+        return Operation(self._root, [command, *options], command, dict(keywords))
+
+    def _new_folder(self) -> Path:
+        return self._folder / f"root-{next(self._numbers)}"
