@@ -9,16 +9,17 @@ from pathlib import Path
 
 
 def call(root: str, method: str, keywords_json: str) -> float:
-    import ros_ordo.store.index  # noqa: F401 - imports are start-up
+    import ros_ordo.store.index
     from ros_ordo import Ledger, example
 
+    # A first use loads the modules, which is start-up too.
     with tempfile.TemporaryDirectory() as scratch:
         Ledger(scratch).import_records([example("resolution"), example("assessment")])
         Ledger(scratch).current("res-1")
     keywords = json.loads(keywords_json)
     keywords |= {name: Path(keywords[name]) for name in ("record", "inputs") if name in keywords}
     started = time.perf_counter()
-    getattr(Ledger(root), method)(**keywords)
+    getattr(Ledger(root) if hasattr(Ledger, method) else ros_ordo, method)(**keywords)
     return time.perf_counter() - started
 
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -30,6 +31,9 @@ class Workload:
             yield PLAIN_LOOP, measure(lambda: plain_loop(self._root, self._new_folder()), self._slow_runs)
         yield from self._views(INTERFACES[interface])
         yield from self._writes(INTERFACES[interface])
+        for name in ("schema", "example"):
+            operation = Operation(self._root, [name, "resolution"], name, {"name": "resolution"})
+            yield f"`{name}`", measure(partial(INTERFACES[interface], operation), self._runs)
 
     def _batches(self, run: Interface) -> Iterator[tuple[str, Figure]]:
         def into_empty_ledger() -> Sample:

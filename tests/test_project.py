@@ -9,8 +9,10 @@ import jsonschema
 import pytest
 
 from ros_ordo import schema
+from ros_ordo.cli.app import ordo
 from ros_ordo.published import SCHEMA_NAMES
 from scripts.generate import generated_files
+from tests.support.processes import posix_only
 from tests.support.records import REPOSITORY, resolution
 
 
@@ -53,3 +55,10 @@ def test_the_demo_shows_a_repeat_a_conflict_and_both_views(tmp_path):
     for shown in ('"already-present"', "ERROR conflict", '"ship-rc2/first-week"', '"ros.handoff-authority"'):
         assert shown in output
     assert list(tmp_path.iterdir()) == []
+
+
+@posix_only
+def test_the_benchmark_times_every_command_through_both_interfaces():
+    command = [sys.executable, "-m", "benchmarks", "--sizes", "3", "--runs", "1"]
+    report = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True, check=True).stdout
+    assert [name for name in ordo.homes if report.count(f"| `{name}`") < 2] == []

@@ -90,7 +90,7 @@ def test_a_repeat_keeps_the_first_spelling_and_names_what_it_drops(ledger, root)
     repeat = resolution(kept=1.0, changed=True, added=None, startedAt="2026-10-05T17:15+09")
     repeat["coverage"][0]["note"] = "x"
     (warning,) = ledger.ingest(repeat).warnings
-    assert warning.endswith("not stored: changed, added, coverage[0].note")
+    assert warning.endswith("not stored: coverage[0].note, changed, added")
     assert snapshot(root) == before
 
 

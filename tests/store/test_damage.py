@@ -6,6 +6,7 @@ import re
 import pytest
 
 from ros_ordo import DamagedLedger, UnsupportedVersion
+from ros_ordo.store import survey
 from tests.support.processes import ordo, posix_only, refusal
 from tests.support.records import assessment, paths, resolution, snapshot
 
@@ -19,8 +20,9 @@ DAMAGE = {
 }
 
 
-@pytest.fixture(autouse=True)
-def history(ledger):
+@pytest.fixture(autouse=True, params=[1, 200], ids=["indexed", "scanned"])
+def history(ledger, request, monkeypatch):
+    monkeypatch.setattr(survey, "INDEXED_FROM", request.param)
     for identity in ("res-1", "old", "unrelated"):
         ledger.ingest(resolution(identity))
     for identity, of in (("asm-1", "res-1"), ("asm-2-selected", "res-1"), ("other", "unrelated")):
@@ -116,3 +118,10 @@ def test_a_writer_neither_confirms_nor_overwrites_damage(ledger, root, copy):
     with pytest.raises(DamagedLedger):
         ledger.assess(assessment("new"))
     assert snapshot(root) == before
+
+
+@pytest.mark.parametrize("other", ["unrelated", "never-ingested"])
+def test_an_edit_cannot_move_an_assessment_out_of_sight(ledger, root, other):
+    path = paths(root, "assessment", "asm-2-selected")[1]
+    path.write_text(path.read_text().replace('"res-1"', f'"{other}"'))
+    assert_not_served(ledger, path, "at odds")

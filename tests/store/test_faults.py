@@ -10,6 +10,7 @@ import time
 import pytest
 
 from ros_ordo import Conflict, Ledger, UnknownReference
+from ros_ordo.store import survey
 from tests.support import faults
 from tests.support.processes import git, ordo, posix_only, refusal
 from tests.support.records import KIND_NAMED, as_bytes, assessment, paths, record, resolution, snapshot, write
@@ -85,6 +86,40 @@ def test_an_output_file_is_all_old_or_all_new(tmp_path, root, fault):
         tmp_path, fault, [*arguments, "--output", "out"], lambda f: (f / "out").write_bytes(b"old")
     )
     assert {(folder / "out").read_bytes() for folder, _ in runs} == {b"old", new}
+
+
+@posix_only
+@pytest.mark.parametrize("fault", ["kill", "EIO"])
+def test_a_repeat_finishes_a_batch_that_broke_at_any_step(tmp_path, ledger, root, fault):
+    batch = [assessment(of="b"), resolution("a"), resolution("b")]
+    ledger.import_records(batch)
+    whole = snapshot(root)
+    for folder, _ in faulty_runs(
+        tmp_path, fault, ["import", "--input", "-"], lambda f: None, as_bytes(batch)
+    ):
+        assert snapshot(folder).items() <= whole.items()
+        assert (
+            paths(folder, "resolution", "b")[1].exists()
+            or not paths(folder, "assessment", "asm-1")[0].exists()
+        )
+        receipt = Ledger(folder).import_records(batch)
+        assert (receipt.stored + receipt.already_present, snapshot(folder)) == (3, whole)
+
+
+@posix_only
+@pytest.mark.parametrize("fault", ["kill", "ENOSPC"])
+def test_a_fault_while_indexing_changes_no_later_answer(tmp_path, ledger, root, fault, monkeypatch):
+    monkeypatch.setattr(survey, "INDEXED_FROM", 1)
+    batch = [resolution(), assessment()]
+    ledger.import_records(batch)
+    arguments = ["current", "--resolution-id", "res-1"]
+    expected = ordo(root, *arguments).stdout
+    runs = faulty_runs(
+        tmp_path, fault, arguments, lambda f: Ledger(f).import_records(batch), env={"INDEX_ALL": "1"}
+    )
+    for folder, done in runs:
+        assert done.stdout in (b"", expected)
+        assert Ledger(folder).current("res-1") == ledger.current("res-1")
 
 
 def test_the_next_writer_finishes_an_unfinished_write_before_it_compares(ledger, root):

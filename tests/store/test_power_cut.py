@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from ros_ordo import Ledger
+from ros_ordo import Ledger, durable
 from tests.support import faults
 from tests.support.power import VolatileDisk
-from tests.support.records import assessment, resolution, snapshot
+from tests.support.records import assessment, paths, resolution, snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the simulated disk watches fsync")
 
@@ -37,17 +37,24 @@ def assert_all_durable(disk):
     assert all(records_in(outcome) == expected for outcome in disk.outcomes())
 
 
-@pytest.mark.parametrize("hard_links", [True, False])
-def test_a_cut_at_any_step_leaves_whole_files_and_no_normalized_copy_alone(root, hard_links):
+@pytest.mark.parametrize("way", ["links", "no links", "syncfs"])
+def test_a_cut_at_any_step_leaves_whole_files_and_no_normalized_copy_alone(root, way):
     outcomes = set()
     with volatile(root) as (disk, patch):
-        if not hard_links:
+        if way == "no links":
             patch.setattr(os, "link", faults.refuse_hard_links)
+        if way == "syncfs":
+            patch.setattr(durable, "SYNCFS_FROM", 1)
         faults.intercept(patch.setattr, lambda *call: outcomes.update(disk.outcomes()))
         Ledger(root).ingest(resolution())
         assert_all_durable(disk)
-        Ledger(root).assess(assessment())
+        Ledger(root).import_records([assessment(of="b"), resolution("a"), resolution("b")])
         assert_all_durable(disk)
+    dependent, needed = (
+        p.relative_to(root).as_posix()
+        for p in (paths(root, "assessment", "asm-1")[0], paths(root, "resolution", "b")[1])
+    )
+    assert all(needed in dict(files) for files in outcomes if dependent in dict(files))
     assert len(outcomes) >= 5
     for files in map(dict, outcomes):
         assert files.items() <= snapshot(root).items()
@@ -78,9 +85,13 @@ def test_a_repeat_makes_durable_what_a_killed_writer_left_unsynced(tmp_path):
 
 
 @pytest.mark.parametrize("follow_up", ["repeat", "assess", "finish"])
-def test_files_that_a_checkout_wrote_are_synced_before_an_answer_rests_on_them(tmp_path, root, follow_up):
+@pytest.mark.parametrize("syncfs_from", [1, 100])
+def test_files_that_a_checkout_wrote_are_synced_before_an_answer_rests_on_them(
+    tmp_path, root, follow_up, syncfs_from
+):
     Ledger(tmp_path / "elsewhere").ingest(resolution())
-    with volatile(root) as (disk, _):
+    with volatile(root) as (disk, patch):
+        patch.setattr(durable, "SYNCFS_FROM", syncfs_from)
         shutil.copytree(tmp_path / "elsewhere/.ros", root / ".ros")
         if follow_up == "finish":
             shutil.rmtree(root / ".ros/ordo/resolutions")

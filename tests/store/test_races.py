@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
-from ros_ordo import Conflict, Ledger, RosError, UnknownReference
+from ros_ordo import BatchRefused, Conflict, Ledger, RosError, UnknownReference
 from tests.support.faults import refuse_hard_links
 from tests.support.processes import ROS
 from tests.support.records import as_bytes, paths, resolution
@@ -80,3 +80,22 @@ def test_racing_commands(root):
     assert sorted(heard) == [b"ERROR conflict"] * (WRITERS - 1) + [b'{"status":"stored"}\n']
     winner = Ledger(root).current("res-1")["resolution"]["selectedChoice"]
     assert racers[int(winner)].returncode == 0
+
+
+def race_with_batch(root, number, barrier):
+    batch = [resolution(str(n), selectedChoice=str(number)) for n in range(60)]
+    batch = batch[::-1] if number % 2 else batch
+    barrier.wait(timeout=60)
+    try:
+        return Ledger(root).import_records(batch, keep_going=True).stored, 0
+    except BatchRefused as error:
+        assert {refusal.code for refusal in error.refusals} == {"conflict"}
+        return error.stored, len(error.refusals)
+
+
+def test_racing_batches_each_count_exactly_what_they_won(root):
+    context = multiprocessing.get_context("spawn")
+    with context.Manager() as manager, ProcessPoolExecutor(4, context) as pool:
+        counts = list(pool.map(race_with_batch, [root] * 4, range(4), [manager.Barrier(4)] * 4))
+    winners = [Ledger(root).current(str(n))["resolution"]["selectedChoice"] for n in range(60)]
+    assert counts == [(won := winners.count(str(number)), 60 - won) for number in range(4)]

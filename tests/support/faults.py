@@ -7,6 +7,7 @@ import errno
 import os
 import signal
 import sys
+from importlib import import_module
 
 CALLS = (
     "open",
@@ -61,6 +62,8 @@ def _run_with_fault(fault, step):
 
     if os.environ.get("WITHOUT_HARD_LINKS"):
         os.link = refuse_hard_links
+    if os.environ.get("INDEX_ALL"):
+        import_module("ros_ordo.store.survey").INDEXED_FROM = 1
     intercept(setattr, before)
     try:
         main()

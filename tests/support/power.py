@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from ros_ordo import durable
+
 
 class VolatileDisk:
     def __init__(self, root, patch):
@@ -12,6 +14,7 @@ class VolatileDisk:
         # Keeping every inode open stops the system from reusing its number for another file.
         self._pinned = {}
         patch.setattr(os, "fsync", lambda descriptor: self.persist(os.fstat(descriptor).st_ino))
+        patch.setattr(durable, "_syncfs", lambda descriptor: self.persist())
 
     def close(self):
         for file in self._pinned.values():

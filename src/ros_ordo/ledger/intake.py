@@ -9,6 +9,7 @@ from ros_ordo.ledger.receipts import Progress
 from ros_ordo.ledger.references import ingested
 from ros_ordo.ledger.spool import Spool
 from ros_ordo.ledger.tally import Place, Tally
+from ros_ordo.quoting import inert
 from ros_ordo.records.codec import encode
 from ros_ordo.records.facts import misspelt_members
 from ros_ordo.records.identity import file_name
@@ -40,7 +41,8 @@ class Intake:
             return None
         for member, listed in misspelt_members(facts, document).items():
             self.tally.warn(
-                place, f"{member} is not a listed member, so {listed} counts as absent. Names are exact."
+                place,
+                f"{inert(member)} is not a listed member, so {listed} counts as absent. Names are exact.",
             )
         identity: str = facts[kind.identity]
         reference = facts[kind.reference] if kind.reference else None

@@ -7,13 +7,13 @@ import orjson
 
 from ros_ordo.errors import RosError
 from ros_ordo.quoting import indented, quoted
-from ros_ordo.records.codec import decode_stored
+from ros_ordo.records.codec import decode_stored, encode
 from ros_ordo.records.core_schemas import TIMESTAMP_MEMBERS
 from ros_ordo.records.facts import differences
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.records.timestamps import instant, normalize_timestamp
-from ros_ordo.records.validate import kind_of, normalize
+from ros_ordo.records.validate import kind_of, normalize, read_offered
 
 
 class Copies(NamedTuple):
@@ -25,6 +25,17 @@ class Copies(NamedTuple):
 
 class Mismatch(RosError):
     """A readable copy is not the record that its name or its other copy says."""
+
+
+def read_intact(kind: Kind, name: str, copies: Copies) -> JsonObject | None:
+    """Read quickly a pair that is byte for byte what we write. None means that it takes a closer look."""
+    if copies.raw is None:
+        return None
+    try:
+        facts = read_offered(copies.raw, kind)[2]
+    except RosError:
+        return None
+    return facts if encode(facts) == copies.normalized and file_name(facts[kind.identity]) == name else None
 
 
 def read_facts(kind: Kind, data: bytes) -> JsonObject:

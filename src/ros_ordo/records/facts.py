@@ -1,11 +1,13 @@
 """What makes two records the same, and what a record holds besides its facts."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile, zip_longest
 from operator import eq
 from typing import Any, NamedTuple
 
 from ros_ordo.quoting import member_path, quoted
+from ros_ordo.records.codec import encode
 from ros_ordo.records.core_schemas import TIMESTAMP_MEMBERS
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.records.timestamps import instant
@@ -35,6 +37,8 @@ class Difference(NamedTuple):
 
 def differences(kind: Kind, first: JsonObject, second: JsonObject) -> list[Difference]:
     """Compare normalized records: timestamps as instants, the rest as JSON values."""
+    if encode(first) == encode(second):
+        return []
     respelled = {
         name: first[name]
         for name in TIMESTAMP_MEMBERS[kind.name]
@@ -56,41 +60,39 @@ def _compare(first: Any, second: Any, path: Path) -> Iterator[Difference]:
 
 def unstored_members(facts: JsonObject, offered: JsonObject, stored_raw: JsonObject) -> list[str]:
     """Name the unlisted members of a repeat that the stored raw copy lacks or has otherwise."""
-    kept = _unlisted(stored_raw, facts)
+    kept = dict(_unlisted(stored_raw, facts))
     return [
         member_path(path)
-        for path, value in _unlisted(offered, facts).items()
+        for path, value in _unlisted(offered, facts)
         if any(_compare(value, kept.get(path, _ABSENT), path))
     ]
 
 
 def misspelt_members(facts: JsonObject, offered: JsonObject) -> dict[str, str]:
     """Map each unlisted member, such as `selected_choice`, to the absent listed one that it resembles."""
-    misspelt = {}
-    for path, given, normalized in _objects(offered, facts, ()):
-        if (absent := normalized.keys() - given.keys()) and (unlisted := given.keys() - normalized.keys()):
-            for listed in sorted(absent):
-                if other := lookalike(listed, sorted(unlisted)):
-                    misspelt[member_path((*path, other))] = listed
+    misspelt = dict(_misspelt(tuple(offered), tuple(facts)))
+    for name, given in offered.items():
+        if type(given) is dict and given != facts.get(name, given):
+            misspelt |= {
+                f"{name}.{other}": listed for other, listed in _misspelt(tuple(given), tuple(facts[name]))
+            }
     return misspelt
 
 
-def _unlisted(document: JsonObject, facts: JsonObject) -> dict[Path, Any]:
-    return {
-        (*path, name): value
-        for path, given, normalized in _objects(document, facts, ())
-        for name, value in given.items()
-        if name not in normalized
-    }
+# The records of a batch mostly have the same members.
+@lru_cache(maxsize=64)
+def _misspelt(given: tuple[str, ...], listed: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [(other, name) for name in listed if name not in given and (other := lookalike(name, given))]
 
 
-def _objects(given: Any, normalized: Any, path: Path) -> Iterator[tuple[Path, JsonObject, JsonObject]]:
-    """Pair each object that normalizing changed with what it became."""
+def _unlisted(given: Any, normalized: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Yield the path and value of each member that normalizing dropped."""
     if isinstance(given, dict):
-        yield path, given, normalized
         for name, value in given.items():
-            if type(value) in (dict, list) and value != normalized.get(name, value):
-                yield from _objects(value, normalized[name], (*path, name))
+            if name not in normalized:
+                yield (*path, name), value
+            elif value != normalized[name]:
+                yield from _unlisted(value, normalized[name], (*path, name))
     elif isinstance(given, list):
         for index, pair in enumerate(zip(given, normalized, strict=True)):
-            yield from _objects(*pair, (*path, index))
+            yield from _unlisted(*pair, (*path, index))

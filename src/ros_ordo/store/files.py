@@ -27,18 +27,16 @@ class FileStore:
         return os.path.join(self._layout.raw(kind), name)
 
     def count(self, kind: Kind) -> int:
-        from ros_ordo.store.survey import survey
+        from ros_ordo.store.survey import count_records
 
-        return survey(self._layout, kind).record_count
+        return count_records(self._layout, kind)
 
     def referring_to(self, kind: Kind, resolution_id: str) -> list[JsonObject]:
         """Read every record of a kind whose reference is this resolution."""
-        from ros_ordo.store.survey import survey
+        from ros_ordo.store.survey import candidates
 
         assert kind.reference
-        records = (
-            self.read(kind, name) for name in sorted(survey(self._layout, kind, resolution_id).candidates)
-        )
+        records = (self.read(kind, name) for name in sorted(candidates(self._layout, kind, resolution_id)))
         return [
             held.facts
             for held in records

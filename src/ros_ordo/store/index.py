@@ -7,17 +7,18 @@ Each gets a fixed modification time, which any other program's write would distu
 import os
 import sqlite3
 from array import array
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing, suppress
-from typing import NamedTuple
+from operator import itemgetter
 
 from ros_ordo import durable
 
 _VERSION = 1
 _UNTOUCHED = 1_000_000_000
 _TABLES = f"""
+PRAGMA page_size = 16384;
 PRAGMA user_version = {_VERSION};
-CREATE TABLE folder (stamp INTEGER, count INTEGER);
+CREATE TABLE folder (stamp INTEGER, record_count INTEGER);
 CREATE TABLE stamps (packed BLOB);
 CREATE TABLE files (bucket INTEGER, name TEXT, stamp INTEGER, PRIMARY KEY (bucket, name)) WITHOUT ROWID;
 """
@@ -26,25 +27,21 @@ CREATE TABLE files (bucket INTEGER, name TEXT, stamp INTEGER, PRIMARY KEY (bucke
 Row = tuple[int, str, int]
 
 
-class Summary(NamedTuple):
-    folder_stamp: int
-    record_count: int
-
-
 class Index:
-    """An index as it was when opened. One that is missing or in any way unusable reads as empty."""
+    """An index as it was when opened, with one bucket's rows. One that is in any way unusable is empty."""
 
-    def __init__(self, path: str, bucket: int) -> None:
+    def __init__(self, path: str, bucket: int | None = None) -> None:
         self._path = path
         self._database: sqlite3.Connection | None = None
-        self.summary: Summary | None = None
+        self.folder_stamp: int | None = None
+        self.record_count = 0
         self.rows: list[Row] = []
         try:
             if os.stat(path).st_mtime == _UNTOUCHED and os.path.isfile(path):
                 address = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
                 database = self._database = sqlite3.connect(f"file:{address}?immutable=1", uri=True)
                 if database.execute("PRAGMA user_version").fetchone() == (_VERSION,):
-                    self.summary = Summary(*database.execute("SELECT * FROM folder").fetchone())
+                    self.folder_stamp, self.record_count = database.execute("SELECT * FROM folder").fetchone()
                     self.rows = database.execute("SELECT * FROM files WHERE bucket = ?", [bucket]).fetchall()
                     return
         except (OSError, sqlite3.Error):
@@ -55,17 +52,23 @@ class Index:
         if self._database:
             self._database.close()
 
-    def stamps(self) -> set[int]:
+    def stamps(self) -> Sequence[int]:
         """The stamp of every file that the index knows."""
         try:
             if self._database:
-                return set(array("q", self._database.execute("SELECT * FROM stamps").fetchone()[0]))
+                return array("q", self._database.execute("SELECT * FROM stamps").fetchone()[0])
         except sqlite3.Error:
             self._forget()
-        return set()
+        return ()
 
     def replace(
-        self, stage: str, summary: Summary, stamps: Iterable[int], gone: set[int], added: list[Row]
+        self,
+        stage: str,
+        folder_stamp: int,
+        record_count: int = 0,
+        stamps: Iterable[int] = (),
+        gone: Collection[int] = (),
+        added: Iterable[Row] = (),
     ) -> None:
         """Put a successor in this index's place, if the cache allows it."""
         staged = os.path.join(stage, "index")
@@ -74,16 +77,15 @@ class Index:
                 successor.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
                 if self._database:
                     self._database.backup(successor)
+                    successor.executescript("DELETE FROM folder; DELETE FROM stamps;")
                 else:
-                    successor.executescript(f"PRAGMA page_size = 16384; {_TABLES}")
-                successor.executescript("DELETE FROM folder; DELETE FROM stamps;")
-                successor.execute("INSERT INTO folder VALUES (?, ?)", summary)
+                    successor.executescript(_TABLES)
+                successor.execute("INSERT INTO folder VALUES (?, ?)", (folder_stamp, record_count))
                 successor.execute("INSERT INTO stamps VALUES (?)", [array("q", stamps).tobytes()])
                 if gone:
                     successor.create_function("is_gone", 1, gone.__contains__)
                     successor.execute("DELETE FROM files WHERE is_gone(stamp)")
-                added.sort(key=lambda row: row[0])
-                successor.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?)", added)
+                successor.executemany("REPLACE INTO files VALUES (?, ?, ?)", sorted(added, key=itemgetter(0)))
                 successor.commit()
             # Synced before it is marked as whole, or a power cut could leave holes in a believed file.
             durable.sync([staged])
@@ -93,4 +95,4 @@ class Index:
 
     def _forget(self) -> None:
         self.close()
-        self._database, self.summary, self.rows = None, None, []
+        self._database, self.folder_stamp, self.rows = None, None, []

@@ -39,8 +39,8 @@ class Layout:
     def raw(self, kind: Kind) -> str:
         return f"{self.ledger}{os.sep}raw{os.sep}{kind.folder}"
 
-    def index(self, kind: Kind) -> str:
-        return os.path.join(self.cache, f"{kind.folder}.sqlite")
+    def index(self, kind: Kind, purpose: str) -> str:
+        return os.path.join(self.cache, f"{kind.name}-{purpose}.sqlite")
 
     def shared_folders(self) -> list[str]:
         """The folders above those of the kinds. A record is durable only if their entries are too."""

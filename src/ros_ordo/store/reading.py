@@ -10,7 +10,14 @@ from typing import NamedTuple
 from ros_ordo.durable import BINARY
 from ros_ordo.errors import DamagedLedger, RosError, UnsupportedVersion
 from ros_ordo.quoting import inert
-from ros_ordo.records.copies import Copies, check_agreement, check_name, read_facts, read_raw_facts
+from ros_ordo.records.copies import (
+    Copies,
+    check_agreement,
+    check_name,
+    read_facts,
+    read_intact,
+    read_raw_facts,
+)
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store.layout import Layout
 
@@ -73,6 +80,8 @@ def read_copies(layout: Layout, kind: Kind, name: str) -> Copies:
 
 def interpret(layout: Layout, kind: Kind, name: str, copies: Copies) -> Held | None:
     """Turn the bytes under one name into a record, or raise an error that names the file at fault."""
+    if facts := read_intact(kind, name, copies):
+        return Held(facts, copies)
     raw_path = f"{layout.raw(kind)}{os.sep}{name}"
     path, leading = f"{layout.normalized(kind)}{os.sep}{name}", copies.normalized
     if leading is None:

@@ -1,83 +1,105 @@
 """Counts a kind's records and finds those that refer to a resolution, reading as few files as is safe.
 
-A *stamp* sums up a file's or folder's status. Adding, removing or replacing a file changes its folder's
-stamp, so an unchanged folder needs no listing; in a changed one, only files with new stamps are read.
+A folder whose stamp the index knows needs no listing. In any other, only files with new stamps are read.
 """
+
+from __future__ import annotations
 
 import os
 import re
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
-from functools import partial
-from itertools import islice
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import compress, islice
+from operator import not_
+from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from ros_ordo.records.copies import peek_reference, read_facts
 from ros_ordo.records.kinds import Kind
+from ros_ordo.store import stamps
 from ros_ordo.store.layout import Layout
 from ros_ordo.store.reading import blaming, damaged, read_file, read_with_status
 from ros_ordo.store.scratch import cache_staging
+
+if TYPE_CHECKING:
+    from ros_ordo.store.index import Index, Row
 
 # Below this, reading every file is as quick as opening an index.
 INDEXED_FROM = 200
 # Up to this many files, a scan also reads their raw copies, to catch an edit that moves a record elsewhere.
 CROSS_CHECKED_UP_TO = 10_000
 
-# Stands for a stamp that is too recent to be trusted. It matches nothing.
-_RECENT = 0
-_status_fields = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
-_changed_at = attrgetter("st_mtime_ns" if sys.platform == "win32" else "st_ctime_ns")
+
+class _Look(NamedTuple):
+    """The start of a fresh look at a folder. Without a `stage`, what it finds cannot be kept."""
+
+    stage: str | None
+    now: int
+    folder_stamp: int
 
 
-class Survey(NamedTuple):
-    record_count: int
-    # Every file that refers to the resolution, and now and then one that does not.
-    candidates: list[str]
-
-
-def survey(layout: Layout, kind: Kind, resolution_id: str = "") -> Survey:
-    folder, bucket = layout.normalized(kind), _bucket(resolution_id)
-    # Stamps are hashes, and 32 bits would be too few to tell a large ledger's files apart.
-    if _is_large(folder) and sys.hash_info.width >= 64:
-        return _survey_with_index(layout, kind, bucket)
-    names = _json_files(folder)
-    rows = _scan(layout, kind, names, now=0) if kind.reference else ()
-    return Survey(_count_records(names), [name for found, name, _ in rows if found == bucket])
-
-
-def _survey_with_index(layout: Layout, kind: Kind, bucket: int) -> Survey:
-    from ros_ordo.store.index import Index, Summary
-
+def count_records(layout: Layout, kind: Kind) -> int:
     folder = layout.normalized(kind)
-    with ExitStack() as resources:
-        index = resources.enter_context(closing(Index(layout.index(kind), bucket)))
-        if index.summary and index.summary.folder_stamp == _stamp(kind.folder, os.stat(folder)):
-            return Survey(index.summary.record_count, [name for _, name, _ in index.rows])
+    if not _is_worth_indexing(folder):
+        return _count(folder)
+    from ros_ordo.store.index import Index
 
+    with closing(Index(layout.index(kind, "count"))) as index:
+        if index.folder_stamp == stamps.stamp(os.stat(folder)):
+            return index.record_count
+        with _fresh_look(layout, folder) as look:
+            count = _count(folder)
+            if look.stage:
+                index.replace(look.stage, look.folder_stamp, record_count=count)
+    return count
+
+
+def candidates(layout: Layout, kind: Kind, resolution_id: str) -> list[str]:
+    """Name every file that refers to a resolution, and now and then one that does not."""
+    folder, bucket = layout.normalized(kind), _bucket(resolution_id)
+    if not _is_worth_indexing(folder):
+        return [name for found, name, _ in _scan(layout, kind, _json_files(folder), 0) if found == bucket]
+    from ros_ordo.store.index import Index
+
+    with closing(Index(layout.index(kind, "references"), bucket)) as index:
+        rows = index.rows
+        if index.folder_stamp != stamps.stamp(os.stat(folder)):
+            rows = [row for row in _catch_up(layout, kind, index) if row[0] == bucket]
+    return [name for _, name, _ in rows]
+
+
+def _catch_up(layout: Layout, kind: Kind, index: Index) -> list[Row]:
+    """Renew the index. Return those of its loaded rows that still hold, and the rows of all files read."""
+    folder = layout.normalized(kind)
+    with _fresh_look(layout, folder) as look:
+        unread, known = _json_files(folder), set(index.stamps())
+        kept: list[int] = []
+        if known:
+            with suppress(FileNotFoundError):  # The scan that follows will name that file.
+                present = stamps.stamp_all(folder, unread)
+                is_known = list(map(known.__contains__, present))
+                unread, kept = list(compress(unread, map(not_, is_known))), list(compress(present, is_known))
+        gone = known
+        gone.difference_update(kept)
+        added = list(_scan(layout, kind, unread, look.now))
+        rows = [row for row in index.rows if row[2] not in gone]
+        if look.stage:
+            kept += [stamp for _, _, stamp in added]
+            index.replace(look.stage, look.folder_stamp, stamps=kept, gone=gone, added=added)
+    return rows + added
+
+
+@contextmanager
+def _fresh_look(layout: Layout, folder: str) -> Iterator[_Look]:
+    with ExitStack() as resources:
         stage, now = None, 0
         with suppress(OSError):
             stage = resources.enter_context(cache_staging(layout))
-            now = _file_system_time(stage)
-        folder_stamp = _settled_stamp(kind.folder, os.stat(folder), now)
-        names = _json_files(folder)
-        summary = Summary(folder_stamp, _count_records(names))
-        known = index.stamps()
-        kept: set[int] = set()
-        if known:
-            stamps = _stamps(folder, names)
-            kept = known.intersection(stamps)
-            names = [name for name, stamp in zip(names, stamps, strict=True) if stamp not in kept]
-        added = list(_scan(layout, kind, names, now)) if kind.reference else []
-        rows = [*(row for row in index.rows if row[2] in kept), *(row for row in added if row[0] == bucket)]
-        if stage:
-            index.replace(stage, summary, [*kept, *(row[2] for row in added)], known - kept, added)
-        return Survey(summary.record_count, [name for _, name, _ in rows])
+            now = stamps.file_system_time(stage)
+        yield _Look(stage, now, stamps.settled_stamp(os.stat(folder), now))
 
 
-def _scan(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[tuple[int, str, int]]:
+def _scan(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Row]:
     """Read files to learn what each refers to. An unreadable one might refer to anything, so it is damage."""
     assert kind.reference
     folder, raw_folder = f"{layout.normalized(kind)}{os.sep}", f"{layout.raw(kind)}{os.sep}"
@@ -91,7 +113,7 @@ def _scan(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[tu
         if reference is None:
             with blaming(folder + name):
                 reference = read_facts(kind, data)[kind.reference]
-        stamp = _settled_stamp(name, status, now)
+        stamp = stamps.settled_stamp(status, now)
         yield _bucket(reference), name, stamp
         if cross_check and (raw := read_file(raw_folder + name)):
             raw_reference = peek_reference(kind, raw)
@@ -103,42 +125,10 @@ def _bucket(resolution_id: str) -> int:
     return crc32(resolution_id.encode())
 
 
-def _stamp(name: str, status: os.stat_result) -> int:
-    # Python's hash of text differs between processes; that of integers does not.
-    return hash((crc32(name.encode(errors="replace")), _status_fields(status)))
-
-
-def _settled_stamp(name: str, status: os.stat_result, now: int) -> int:
-    # Clocks tick coarsely, so what changed in the tick in which we looked may change again unseen.
-    return _stamp(name, status) if _changed_at(status) < now else _RECENT
-
-
-def _stamps(folder: str, names: list[str]) -> list[int]:
-    """Stamp every file. This is most of the time that a view takes after a write."""
-    with ExitStack() as resources:
-        statuses: Iterable[os.stat_result]
-        if os.stat in os.supports_dir_fd:
-            descriptor = os.open(folder, os.O_RDONLY)
-            resources.callback(os.close, descriptor)
-            statuses = map(partial(os.stat, dir_fd=descriptor), names)
-        else:
-            statuses = (os.stat(f"{folder}{os.sep}{name}") for name in names)
-        return list(map(_stamp, names, statuses))
-
-
-def _file_system_time(stage: str) -> int:
-    """The time as the file system would stamp it, or 0 where a new file leaves its folder's time alone."""
-    long_ago = 1_000_000_000
-    os.utime(stage, (long_ago, long_ago))
-    os.close(os.open(os.path.join(stage, "probe"), os.O_WRONLY | os.O_CREAT))
-    status = os.stat(stage)
-    return 0 if status.st_mtime == long_ago else int(_changed_at(status))
-
-
-def _is_large(folder: str) -> bool:
+def _is_worth_indexing(folder: str) -> bool:
     try:
         with os.scandir(folder) as entries:
-            return sum(1 for _ in islice(entries, INDEXED_FROM)) == INDEXED_FROM
+            return stamps.ARE_DISTINCT and len(list(islice(entries, INDEXED_FROM))) == INDEXED_FROM
     except FileNotFoundError:
         return False
 
@@ -146,10 +136,10 @@ def _is_large(folder: str) -> bool:
 def _json_files(folder: str) -> list[str]:
     """List all that could be a record. Hidden files belong to editors and file managers."""
     try:
-        return [name for name in os.listdir(folder) if name.endswith(".json") and name[0] != "."]
+        return [name for name in os.listdir(folder) if name[-5:] == ".json" and name[0] != "."]
     except FileNotFoundError:
         return []
 
 
-def _count_records(names: list[str]) -> int:
-    return sum(map(bool, map(re.compile(r"[0-9a-f]{64}\.json").fullmatch, names)))
+def _count(folder: str) -> int:
+    return sum(map(bool, map(re.compile(r"[0-9a-f]{64}\.json").fullmatch, _json_files(folder))))

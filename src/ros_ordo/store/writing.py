@@ -41,23 +41,23 @@ def publish(layout: Layout, kind: Kind, drafts: Sequence[Draft]) -> Published:
     durable.make_folder(normalized_folder)
     with staging(layout) as stage, closing(durable.SharedSyncs(stage, len(drafts))) as syncs:
         _add_gitattributes(layout, stage)
-        for draft in drafts:
+        staged = [(draft, f"{stage}{os.sep}{number}") for number, draft in enumerate(drafts)]
+        for draft, path in staged:
             if draft.raw is not None:
-                syncs.write_new(f"{stage}{os.sep}r{draft.name}", draft.raw)
-            syncs.write_new(f"{stage}{os.sep}n{draft.name}", draft.normalized)
+                syncs.write_new(f"{path}.raw", draft.raw)
+            syncs.write_new(path, draft.normalized)
         syncs.sync()
         lost = {
-            name
-            for name, raw, _ in drafts
-            if raw is not None and not durable.claim(f"{stage}{os.sep}r{name}", f"{raw_folder}{os.sep}{name}")
+            draft.name
+            for draft, path in staged
+            if draft.raw is not None and not durable.claim(f"{path}.raw", f"{raw_folder}{os.sep}{draft.name}")
         }
-        others_raw = (f"{raw_folder}{os.sep}{name}" for name, raw, _ in drafts if raw is None)
+        others_raw = [f"{raw_folder}{os.sep}{draft.name}" for draft in drafts if draft.raw is None]
         syncs.sync(others_raw, [*layout.shared_folders(), raw_folder])
         overtaken = {
-            name
-            for name, _, _ in drafts
-            if name not in lost
-            and not durable.claim(f"{stage}{os.sep}n{name}", f"{normalized_folder}{os.sep}{name}")
+            draft.name
+            for draft, path in staged
+            if draft.name not in lost and not durable.claim(path, f"{normalized_folder}{os.sep}{draft.name}")
         }
         syncs.sync(folders=[normalized_folder])
     return Published(lost, overtaken)
