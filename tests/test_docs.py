@@ -67,7 +67,11 @@ def test_links_lead_somewhere(page):
 def test_every_public_name_and_error_code_is_documented():
     exports = {name: getattr(ros_ordo, name) for name in ros_ordo.__all__}
     methods = [name for name in vars(Ledger) if not name.startswith("_")]
-    codes = [value.code for value in exports.values() if value in RosError.__subclasses__()]
+    codes = [
+        value.code
+        for value in exports.values()
+        if value in RosError.__subclasses__() and "code" in vars(value)
+    ]
     assert [name for name in [*exports, *methods, *codes] if name not in text_of("docs/python.md")] == []
     assert [code for code in codes if f"`{code}`" not in text_of("docs/commands.md")] == []
 

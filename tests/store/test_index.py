@@ -159,7 +159,7 @@ class LedgerInGit(RuleBasedStateMachine):
 
 
 TestLedgerInGit = posix_only(LedgerInGit.TestCase)
-TestLedgerInGit.settings = settings(max_examples=25, stateful_step_count=20)
+TestLedgerInGit.settings = settings(max_examples=40, stateful_step_count=20)
 
 
 @pytest.fixture
@@ -184,6 +184,25 @@ def test_a_warm_view_lists_nothing_and_a_write_costs_one_file(large, monkeypatch
     large.assess(assessment("new", "7"))
     assert large.current("7")["assessment"]["assessmentId"] == "new"
     assert scanned == [paths(large.root, "assessment", "new")[1]]
+
+
+@pytest.mark.parametrize("harm", HARMS)
+def test_a_harmed_index_is_not_believed_and_is_built_again(large, root, harm):
+    expected = large.current("7")
+    for path in root.glob(".ros/ordo/cache/*.sqlite"):
+        HARMS[harm](path)
+    assert large.current("7") == expected
+    assert [path.stat().st_mtime for path in root.glob(".ros/ordo/cache/*.sqlite")] == [index._UNTOUCHED] * 2
+
+
+def test_a_file_replaced_by_one_of_the_same_inode_size_and_time_is_read_again(large, root):
+    for path in paths(root, "assessment", "8"):
+        status = path.stat()
+        path.write_bytes(path.read_bytes().replace(b'"resolutionId": "8"', b'"resolutionId": "7"'))
+        path.rename(path.with_suffix(".moved")).rename(path)
+        if os.name == "posix":
+            os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert large.current("7")["assessment"]["assessmentId"] == "8"
 
 
 def test_a_warm_index_serves_no_record_itself(large, root):
