@@ -63,7 +63,7 @@ def test_one_offender_stores_nothing_unless_told_to_keep_going(ledger, root):
     (root / "in.jsonl").write_bytes(batch + b"\n{oops}\n" + lines(resolution("b")))
     before = snapshot(root)
     message = refusal(ordo(root, "ingest", "--input", "in.jsonl"), "conflict")
-    assert "3 of 6 records refused, so nothing was stored" in message
+    assert "3 refused of 6 records read, so nothing was stored" in message
     assert all(
         place in message for place in ("in.jsonl:2: ", "in.jsonl:4: ", "in.jsonl:6: not valid JSON at line 6")
     )

@@ -1,11 +1,13 @@
+import itertools
 import json
 import pickle
+import tempfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ros_ordo import BatchRefused, Ledger, RosError, UsageError
+from ros_ordo import BatchRefused, Ledger, RosError, StorageError, UsageError
 from ros_ordo.ledger import lot, spool
 from ros_ordo.store.files import FileStore
 from tests.support.records import as_bytes, assessment, paths, record, resolution, snapshot, write
@@ -140,3 +142,21 @@ def test_a_large_batch_reports_progress(ledger):
 def test_an_unknown_kind_is_a_usage_error(ledger):
     with pytest.raises(UsageError, match="resolution, assessment"):
         ledger.import_records([], kind="resolutions")
+
+
+def test_a_mapping_that_is_no_json_costs_only_itself(ledger):
+    with pytest.raises(BatchRefused, match=r"input 2: .* set") as caught:
+        ledger.import_records([resolution("a"), resolution("b", extra={1}), resolution("c")], keep_going=True)
+    assert caught.value.stored == 2
+
+
+def test_reading_stops_when_the_input_is_plainly_the_wrong_one(ledger):
+    with pytest.raises(BatchRefused, match="10000 refused of 10000 records read"):
+        ledger.import_records(itertools.repeat("a log line\n" * 3000))
+
+
+def test_a_failing_temporary_folder_is_named(ledger, root, monkeypatch):
+    monkeypatch.setattr(spool, "_MOST_IN_MEMORY", 1)
+    monkeypatch.setattr(tempfile, "tempdir", str(root / "absent"))
+    with pytest.raises(StorageError, match="TMPDIR"):
+        ledger.import_records([resolution("a"), resolution("b")])

@@ -45,15 +45,25 @@ def test_an_input_that_is_one_document_is_handed_over_whole(data):
     assert list(splitting.split(data, iter(()))) == [(data, None)]
 
 
-def test_a_broken_line_costs_only_itself():
-    lines = [b'{"a": 1}', b'{"a": [1,', b"null", b'{"a": "\xe9"}', b'{"a": "cut', b'\xef\xbb\xbf{"a": 2}']
+@pytest.mark.parametrize("margin", [b"", b"  "])
+def test_a_broken_line_costs_only_itself(margin):
+    lines = [
+        b'{"a": [1,',
+        b"null",
+        b"[INFO] done",
+        b'{"a": 1}',
+        b'{"a": "\xe9"}',
+        b'{"a": "cut',
+        b'\xef\xbb\xbf{"a": 2}',
+    ]
     expected = [(line.removeprefix(b"\xef\xbb\xbf"), number) for number, line in enumerate(lines, 1)]
-    assert members(b"\n".join(lines)) == expected
+    assert members(b"\n".join(margin + line for line in lines)) == expected
 
 
 def test_a_broken_indented_document_costs_only_itself():
     broken = b'{\n  "a": [\n    {\n      "b": oops\n    }\n  ]\n}'
-    assert members(broken + b'\n{\n  "a": 2\n}\n') == [(broken, 1), (b'{\n  "a": 2\n}', 8)]
+    found = members(b"{}\n" + broken + b'\n{\n  "a": 2\n}\noops\n[{}]')
+    assert found == [(b"{}", 1), (broken, 2), (b'{\n  "a": 2\n}', 9), (b"oops", 12), (b"{}", 13)]
 
 
 def test_a_record_past_the_limit_is_not_held_whole_and_the_next_is_found():
@@ -73,9 +83,11 @@ def test_a_record_past_the_limit_is_not_held_whole_and_the_next_is_found():
         (b"[{},\n", "cut off", 2),
         (b"[{},\n]", "ends in a comma", 2),
         (b"[{}\n{}]", "comma is missing", 2),
-        (b"[{},\n{oops},\n{}]", "cannot be read past", 2),
-        ("{}\n{}".encode("utf-16")[:-1], "UTF-16", None),
+        (b"[{},\n{'a': 1},\n{}]", "(?s)line 2.*double quotes.*rest of this input", 2),
+        (b'[{},\n{"a": 1 "b": 2}' + b", {}" * MAX_RECORD_BYTES + b"]", "expected `,`", 2),
+        ("{}\n{}".encode("utf-16")[:-1], "UTF-16", 2),
     ],
+    ids=range(7),
 )
 def test_input_that_cannot_be_read_to_its_end_says_so(data, reason, line):
     with pytest.raises(InvalidInput, match=reason) as caught:

@@ -2,9 +2,11 @@
 
 import json
 import os
+import random
 import shutil
 import sqlite3
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import ExitStack, closing, suppress
@@ -18,7 +20,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from ros_ordo import BatchRefused, DamagedLedger, Ledger, UnknownReference
 from ros_ordo.records.codec import encode
 from ros_ordo.records.validate import read_offered
-from ros_ordo.store import index, stamps, survey
+from ros_ordo.store import index, scanning, stamps, survey
 from tests.support.processes import commit, git, ordo, posix_only, read_only
 from tests.support.records import as_bytes, assessment, paths, resolution
 
@@ -53,16 +55,12 @@ HARMS = {
     "removed": Path.unlink,
     "emptied": lambda path: path.write_bytes(b""),
     "garbage": lambda path: overwrite(path, 0, b"garbage" * 100),
-    "a page lost": lambda path: overwrite(path, 3 * 16384, bytes(16384)),
-    "rows lost": lambda path: edit(path, "DELETE FROM files; UPDATE folder SET record_count = 99"),
-    "another version": lambda path: (
-        edit(path, "PRAGMA user_version = 99; DELETE FROM files; UPDATE folder SET record_count = 99"),
-        os.utime(path, (index._UNTOUCHED,) * 2) if path.read_bytes()[60:64] == b"\0\0\0c" else None,
+    "a page lost": lambda path: overwrite(path, 16384, bytes(16384)),
+    "rows lost": lambda path: edit(path, "DELETE FROM pieces WHERE name != 'folder'"),
+    "rows changed": lambda path: edit(
+        path, "UPDATE pieces SET data = CAST('[]' AS BLOB) WHERE name != 'folder'"
     ),
-    "garbage, unnoticed": lambda path: (
-        path.write_bytes(b"garbage" * 100),
-        os.utime(path, (index._UNTOUCHED,) * 2),
-    ),
+    "another layout": lambda path: edit(path, "DROP TABLE pieces; CREATE TABLE other (a)"),
 }
 
 
@@ -174,25 +172,65 @@ def large(ledger):
     return ledger
 
 
-def test_a_warm_view_lists_nothing_and_a_write_costs_one_file(large, monkeypatch):
-    listed, scanned = [], []
-    json_files, read = survey._json_files, survey.read_with_status
-    monkeypatch.setattr(survey, "_json_files", lambda folder: listed.append(folder) or json_files(folder))
-    monkeypatch.setattr(survey, "read_with_status", lambda path: scanned.append(Path(path)) or read(path))
+def test_a_warm_view_lists_nothing_and_a_write_costs_one_file(large, listings, monkeypatch):
+    scanned, read = [], scanning.read_with_status
+    monkeypatch.setattr(scanning, "read_with_status", lambda path: scanned.append(Path(path)) or read(path))
     assert large.current("7")["assessment"]["assessmentId"] == "7"
-    assert (listed, scanned) == ([], [])
+    assert (listings, scanned) == ([], [])
     large.assess(assessment("new", "7"))
     assert large.current("7")["assessment"]["assessmentId"] == "new"
     assert scanned == [paths(large.root, "assessment", "new")[1]]
 
 
-@pytest.mark.parametrize("harm", HARMS)
-def test_a_harmed_index_is_not_believed_and_is_built_again(large, root, harm):
+@pytest.fixture
+def listings(monkeypatch):
+    listed, json_files = [], scanning.json_files
+    monkeypatch.setattr(scanning, "json_files", lambda folder: listed.append(folder) or json_files(folder))
+    return listed
+
+
+@pytest.mark.parametrize("harm", [*HARMS, "another version"])
+def test_a_harmed_index_is_not_believed_and_is_built_again(large, root, harm, listings, monkeypatch):
     expected = large.current("7")
-    for path in root.glob(".ros/ordo/cache/*.sqlite"):
-        HARMS[harm](path)
-    assert large.current("7") == expected
-    assert [path.stat().st_mtime for path in root.glob(".ros/ordo/cache/*.sqlite")] == [index._UNTOUCHED] * 2
+    if harm in HARMS:
+        for path in root.glob(".ros/ordo/cache/*.sqlite"):
+            HARMS[harm](path)
+    else:
+        monkeypatch.setattr(index, "_VERSION", 99)
+    assert large.current("7") == large.current("7") == expected
+    assert len(listings) == 2
+
+
+def test_no_wrong_byte_in_the_index_changes_an_answer(large, root):
+    path, choose = root / ".ros/ordo/cache/assessment-references.sqlite", random.Random(1)
+    sound = path.read_bytes()
+    large.assess(assessment("new", "8"))
+    large.current("7")
+    for content in (sound, path.read_bytes()):
+        name = content.index(paths(root, "assessment", "7")[1].name.encode())
+        places = [*range(name - 20, name + 3), *range(16, 110, 3), *range(16384 - 120, 16384 + 12, 3)]
+        for place in places:
+            path.write_bytes(content)
+            overwrite(path, place, bytes([content[place] ^ 1 << choose.randrange(8)]))
+            assert large.current("7")["assessment"]["assessmentId"] == "7"
+
+
+def test_copying_another_ledger_over_this_one_is_noticed(large, root, tmp_path):
+    numbers = [str(number) for number in range(survey.INDEXED_FROM)]
+    Ledger(tmp_path / "backup").import_records([resolution("7"), *(assessment(n, "7") for n in numbers)])
+    for folder in (".ros/ordo/assessments", ".ros/ordo/raw/assessments"):
+        for path in (tmp_path / "backup" / folder).iterdir():
+            shutil.copyfile(path, root / folder / path.name)
+    assert large.current("7")["assessment"]["assessmentId"] == "99"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_file_name_that_is_not_unicode_is_indexed_like_any_other(large, root):
+    path = paths(root, "assessment", "8")[1]
+    shutil.copy(path, path.with_name(os.fsdecode(b"copi\xe9.json")))
+    assert large.current("7")["assessment"]["assessmentId"] == "7"
+    with pytest.raises(DamagedLedger, match="wrong name"):
+        large.current("8")
 
 
 def test_a_file_replaced_by_one_of_the_same_inode_size_and_time_is_read_again(large, root):

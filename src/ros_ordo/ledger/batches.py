@@ -1,11 +1,11 @@
 """Takes the records of many inputs through one intake."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
 from typing import IO
 
-from ros_ordo.errors import BatchRefused, InvalidInput, RosError, reporting_io
+from ros_ordo.errors import BatchRefused, InvalidInput, LimitExceeded, RosError, reporting_io
 from ros_ordo.ledger.inputs import Input, each_input, opened, read_up_to
 from ros_ordo.ledger.intake import Intake
 from ros_ordo.ledger.receipts import BatchReceipt
@@ -17,6 +17,8 @@ from ros_ordo.records.split import split
 
 _CHUNK_BYTES = 1024 * 1024
 _MOST_EXPLAINED = 20
+# So many refusals mean the wrong file, and there is no use in reading on.
+_MOST_REFUSALS = 10_000
 
 
 class Batch:
@@ -27,16 +29,17 @@ class Batch:
         self._positions = count()
 
     def write(self, inputs: "Input | Iterable[Input]") -> BatchReceipt:
-        shapes = []
+        plain = False
         with reporting_io("read the input"):
             for number, (source, in_folder) in enumerate(each_input(inputs), 1):
-                with opened(source) as (file, stream):
-                    shapes.append(self._admit(file or f"input {number}", stream) and not in_folder)
+                plain = self._admit(source, f"input {number}") and number == 1 and not in_folder
+                if self._has_given_up():
+                    break
         with reporting_io("write to the ledger"):
             self._intake.settle(self._keep_going)
         tally = self._intake.tally
         receipt = BatchReceipt(
-            tally.status, tally.stored, tally.already_present, tuple(tally.warnings), shapes == [True]
+            tally.status, tally.stored, tally.already_present, tuple(tally.warnings), plain
         )
         if refusals := tally.refusals():
             raise BatchRefused(
@@ -44,20 +47,24 @@ class Batch:
             )
         return receipt
 
-    def _admit(self, file: str, stream: IO[bytes]) -> bool:
+    def _admit(self, source: Input, file: str) -> bool:
         """Admit the records of one input, and say whether it was one plain object."""
-        head = read_up_to(stream, MAX_RECORD_BYTES + 1)
-        rest = iter(partial(stream.read, _CHUNK_BYTES), b"") if len(head) > MAX_RECORD_BYTES else iter(())
         plain = False
         try:
-            for raw, line in split(head, rest):
-                self._intake.admit(self._kind, raw, Place(next(self._positions), file, line))
-                plain = line is None
-                if len(raw) > MAX_RECORD_BYTES and not self._keep_going:
-                    break  # The batch is lost already, and this record may never end.
-        except InvalidInput as error:
+            with opened(source) as (name, stream):
+                file = name or file
+                for raw, line in split(*_head_and_rest(stream)):
+                    self._intake.admit(self._kind, raw, Place(next(self._positions), file, line))
+                    plain = line is None
+                    # The batch is lost already, and a record past the limit may never end.
+                    if self._has_given_up() or (len(raw) > MAX_RECORD_BYTES and not self._keep_going):
+                        break
+        except (InvalidInput, LimitExceeded) as error:
             self._intake.tally.refuse(Place(next(self._positions), file, error.line), error)
         return plain
+
+    def _has_given_up(self) -> bool:
+        return len(self._intake.tally.refused) >= _MOST_REFUSALS and not self._keep_going
 
     def _explain(self, refusals: list[RosError], receipt: BatchReceipt) -> str:
         total = next(self._positions)
@@ -68,7 +75,7 @@ class Batch:
             f"{receipt.stored} {stored}, {receipt.already_present} already present, {len(refusals)} refused"
         )
         if not self._keep_going:
-            outcome = f"{len(refusals)} of {total} records refused, so " + (
+            outcome = f"{len(refusals)} refused of {total} records read, so " + (
                 f"the batch stopped with {receipt.stored} stored, after another writer got there first"
                 if receipt.stored and not self._intake.tally.dry_run
                 else "nothing was stored. Correct them, or store the rest with --keep-going"
@@ -76,6 +83,11 @@ class Batch:
         explained = [f"[{error.code}] {error}".replace("\n", "\n  ") for error in refusals[:_MOST_EXPLAINED]]
         warnings = [f"WARNING {warning}" for warning in abridged(receipt.warnings) if self._keep_going]
         return "\n".join([f"{outcome}.", *explained, *_listed(refusals[_MOST_EXPLAINED:]), *warnings])
+
+
+def _head_and_rest(stream: IO[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    head = read_up_to(stream, MAX_RECORD_BYTES + 1)
+    return head, iter(partial(stream.read, _CHUNK_BYTES), b"") if len(head) > MAX_RECORD_BYTES else iter(())
 
 
 def _listed(refusals: list[RosError]) -> list[str]:

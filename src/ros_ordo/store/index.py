@@ -1,98 +1,71 @@
-"""The SQLite index of one folder of records: a disposable note of which files are worth reading.
+"""An index file: named pieces of derived data in SQLite, which are disposable and never taken on trust.
 
-An index file is never changed. A new one replaces it whole, so readers take no lock and need no write access.
-Each gets a fixed modification time, which any other program's write would disturb; only then is it believed.
+A file is never changed. A new one replaces it whole, so readers take no lock and need no write access. Each
+piece carries a checksum, because SQLite does not notice a wrong byte inside a value; that also makes a sync
+needless.
 """
 
 import os
 import sqlite3
-from array import array
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Mapping
 from contextlib import closing, suppress
-from operator import itemgetter
-
-from ros_ordo import durable
+from zlib import crc32
 
 _VERSION = 1
-_UNTOUCHED = 1_000_000_000
-_TABLES = f"""
-PRAGMA page_size = 16384;
-PRAGMA user_version = {_VERSION};
-CREATE TABLE folder (stamp INTEGER, record_count INTEGER);
-CREATE TABLE stamps (packed BLOB);
-CREATE TABLE files (bucket INTEGER, name TEXT, stamp INTEGER, PRIMARY KEY (bucket, name)) WITHOUT ROWID;
-"""
+_TABLE = "PRAGMA page_size = 16384; CREATE TABLE pieces (name TEXT PRIMARY KEY, checksum INTEGER, data BLOB);"
 
-# A file's bucket (the checksum of the resolution id that it refers to), name and stamp.
-Row = tuple[int, str, int]
+
+class Unusable(Exception):
+    """The index is missing, corrupt or of another version."""
 
 
 class Index:
-    """An index as it was when opened, with one bucket's rows. One that is in any way unusable is empty."""
+    """An index as it was when first read, whatever replaces it meanwhile."""
 
-    def __init__(self, path: str, bucket: int | None = None) -> None:
+    def __init__(self, path: str) -> None:
         self._path = path
         self._database: sqlite3.Connection | None = None
-        self.folder_stamp: int | None = None
-        self.record_count = 0
-        self.rows: list[Row] = []
-        try:
-            if os.stat(path).st_mtime == _UNTOUCHED and os.path.isfile(path):
-                address = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-                database = self._database = sqlite3.connect(f"file:{address}?immutable=1", uri=True)
-                if database.execute("PRAGMA user_version").fetchone() == (_VERSION,):
-                    self.folder_stamp, self.record_count = database.execute("SELECT * FROM folder").fetchone()
-                    self.rows = database.execute("SELECT * FROM files WHERE bucket = ?", [bucket]).fetchall()
-                    return
-        except (OSError, sqlite3.Error):
-            pass
-        self._forget()
+        if os.path.isfile(path):
+            address = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+            with suppress(sqlite3.Error):
+                self._database = sqlite3.connect(f"file:{address}?immutable=1", uri=True)
 
     def close(self) -> None:
+        """Let go of the file. From then on this index is empty."""
         if self._database:
             self._database.close()
+        self._database = None
 
-    def stamps(self) -> Sequence[int]:
-        """The stamp of every file that the index knows."""
-        try:
-            if self._database:
-                return array("q", self._database.execute("SELECT * FROM stamps").fetchone()[0])
-        except sqlite3.Error:
-            self._forget()
-        return ()
+    def read(self, name: str) -> bytes:
+        # SQLite quotes a corrupt schema in its error, which then may not decode.
+        with suppress(sqlite3.Error, UnicodeError):
+            query = "SELECT checksum, data FROM pieces WHERE name = ?"
+            for checksum, data in self._database.execute(query, [name]) if self._database else ():
+                if isinstance(data, bytes) and checksum == _checksum(name, data):
+                    return data
+        raise Unusable
 
-    def replace(
-        self,
-        stage: str,
-        folder_stamp: int,
-        record_count: int = 0,
-        stamps: Iterable[int] = (),
-        gone: Collection[int] = (),
-        added: Iterable[Row] = (),
-    ) -> None:
+    def replace(self, stage: str, changes: Mapping[str, bytes]) -> None:
         """Put a successor in this index's place, if the cache allows it."""
         staged = os.path.join(stage, "index")
-        with suppress(OSError, sqlite3.Error):
+        try:
             with closing(sqlite3.connect(staged)) as successor:
                 successor.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
                 if self._database:
                     self._database.backup(successor)
-                    successor.executescript("DELETE FROM folder; DELETE FROM stamps;")
                 else:
-                    successor.executescript(_TABLES)
-                successor.execute("INSERT INTO folder VALUES (?, ?)", (folder_stamp, record_count))
-                successor.execute("INSERT INTO stamps VALUES (?)", [array("q", stamps).tobytes()])
-                if gone:
-                    successor.create_function("is_gone", 1, gone.__contains__)
-                    successor.execute("DELETE FROM files WHERE is_gone(stamp)")
-                successor.executemany("REPLACE INTO files VALUES (?, ?, ?)", sorted(added, key=itemgetter(0)))
+                    successor.executescript(_TABLE)
+                pieces = ((name, _checksum(name, data), data) for name, data in changes.items())
+                successor.executemany("REPLACE INTO pieces VALUES (?, ?, ?)", pieces)
                 successor.commit()
-            # Synced before it is marked as whole, or a power cut could leave holes in a believed file.
-            durable.sync([staged])
-            os.utime(staged, (_UNTOUCHED, _UNTOUCHED))
             self.close()  # Windows replaces no file that is open.
             os.replace(staged, self._path)
+        except (OSError, sqlite3.Error, UnicodeError):
+            # If the old file was the cause, it would be so every time.
+            self.close()
+            with suppress(OSError):
+                os.unlink(self._path)
 
-    def _forget(self) -> None:
-        self.close()
-        self._database, self.folder_stamp, self.rows = None, None, []
+
+def _checksum(name: str, data: bytes) -> int:
+    return crc32(data, crc32(f"{_VERSION} {name}".encode()))

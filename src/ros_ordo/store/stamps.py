@@ -5,12 +5,16 @@ Adding, removing or replacing a file changes its folder's stamp too.
 
 import os
 import sys
+from contextlib import suppress
+from itertools import islice
 from operator import attrgetter
 
 # Stands for a status too recent to be trusted. It equals no stamp.
 RECENT = 0
 # Stamps are hashes, and 32 bits would be too few to tell a large ledger's files apart.
 ARE_DISTINCT = sys.hash_info.width >= 64
+
+_WITNESSES = 16
 
 # Unlike the modification time, the change time cannot be set back. Windows does not report one.
 _CHANGE_TIME = "st_mtime_ns" if sys.platform == "win32" else "st_ctime_ns"
@@ -25,6 +29,16 @@ def stamp(status: os.stat_result) -> int:
 def settled_stamp(status: os.stat_result, now: int) -> int:
     """A stamp fit to keep. Clocks tick coarsely, so what changed in this tick may change again unseen."""
     return stamp(status) if _changed_at(status) < now else RECENT
+
+
+def folder_stamp(folder: str, settled_before: int | None = None) -> bytes:
+    """Stamp a folder with its first few files, since `cp -r` over it changes them all but not the folder."""
+    statuses = [os.stat(folder)]
+    with os.scandir(folder) as entries, suppress(FileNotFoundError):
+        statuses += [os.lstat(entry.path) for entry in islice(entries, _WITNESSES)]
+    if settled_before is not None and max(map(_changed_at, statuses)) >= settled_before:
+        return b""
+    return b"%d" % hash(tuple(map(_fields, statuses)))
 
 
 def stamp_all(folder: str, names: list[str]) -> list[int]:

@@ -1,33 +1,36 @@
 """Counts a kind's records and finds those that refer to a resolution, reading as few files as is safe.
 
 A folder whose stamp the index knows needs no listing. In any other, only files with new stamps are read.
+The index of references has these pieces:
+
+- `folder`: the folder's stamp.
+- `stamps`: the stamp of every file that it knows.
+- A numbered shard for each group of resolution ids, with the rows of the files that refer to them.
 """
 
 from __future__ import annotations
 
+import json
 import os
-import re
+from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import compress, islice
 from operator import not_
 from typing import TYPE_CHECKING, NamedTuple
-from zlib import crc32
 
-from ros_ordo.records.copies import peek_reference, read_facts
 from ros_ordo.records.kinds import Kind
-from ros_ordo.store import stamps
+from ros_ordo.store import scanning, stamps
 from ros_ordo.store.layout import Layout
-from ros_ordo.store.reading import blaming, damaged, read_file, read_with_status
+from ros_ordo.store.scanning import Row
 from ros_ordo.store.scratch import cache_staging
 
 if TYPE_CHECKING:
-    from ros_ordo.store.index import Index, Row
+    from ros_ordo.store.index import Index
 
 # Below this, reading every file is as quick as opening an index.
 INDEXED_FROM = 200
-# Up to this many files, a scan also reads their raw copies, to catch an edit that moves a record elsewhere.
-CROSS_CHECKED_UP_TO = 10_000
+_SHARDS = 1024
 
 
 class _Look(NamedTuple):
@@ -35,58 +38,80 @@ class _Look(NamedTuple):
 
     stage: str | None
     now: int
-    folder_stamp: int
+    folder_stamp: bytes
 
 
 def count_records(layout: Layout, kind: Kind) -> int:
     folder = layout.normalized(kind)
     if not _is_worth_indexing(folder):
-        return _count(folder)
-    from ros_ordo.store.index import Index
+        return scanning.count(folder)
+    from ros_ordo.store.index import Index, Unusable
 
     with closing(Index(layout.index(kind, "count"))) as index:
-        if index.folder_stamp == stamps.stamp(os.stat(folder)):
-            return index.record_count
+        with suppress(Unusable):
+            if index.read("folder") == stamps.folder_stamp(folder):
+                return int(index.read("count"))
+        index.close()
         with _fresh_look(layout, folder) as look:
-            count = _count(folder)
+            count = scanning.count(folder)
             if look.stage:
-                index.replace(look.stage, look.folder_stamp, record_count=count)
+                index.replace(look.stage, {"folder": look.folder_stamp, "count": b"%d" % count})
     return count
 
 
 def candidates(layout: Layout, kind: Kind, resolution_id: str) -> list[str]:
     """Name every file that refers to a resolution, and now and then one that does not."""
-    folder, bucket = layout.normalized(kind), _bucket(resolution_id)
-    if not _is_worth_indexing(folder):
-        return [name for found, name, _ in _scan(layout, kind, _json_files(folder), 0) if found == bucket]
-    from ros_ordo.store.index import Index
-
-    with closing(Index(layout.index(kind, "references"), bucket)) as index:
-        rows = index.rows
-        if index.folder_stamp != stamps.stamp(os.stat(folder)):
-            rows = [row for row in _catch_up(layout, kind, index) if row[0] == bucket]
-    return [name for _, name, _ in rows]
+    folder, bucket = layout.normalized(kind), scanning.bucket_of(resolution_id)
+    if _is_worth_indexing(folder):
+        rows = _indexed_shard(layout, kind, bucket % _SHARDS)
+    else:
+        rows = list(scanning.scan(layout, kind, scanning.json_files(folder), now=0))
+    return [name for found, name, _ in rows if found == bucket]
 
 
-def _catch_up(layout: Layout, kind: Kind, index: Index) -> list[Row]:
-    """Renew the index. Return those of its loaded rows that still hold, and the rows of all files read."""
+def _indexed_shard(layout: Layout, kind: Kind, shard: int) -> list[Row]:
+    from ros_ordo.store.index import Index, Unusable
+
+    with closing(Index(layout.index(kind, "references"))) as index:
+        with suppress(Unusable):
+            if index.read("folder") == stamps.folder_stamp(layout.normalized(kind)):
+                return _read_shard(index, shard)
+            return _catch_up(layout, kind, index, shard, set(array("q", index.read("stamps"))))
+        index.close()
+        return _catch_up(layout, kind, index, shard, None)
+
+
+def _catch_up(layout: Layout, kind: Kind, index: Index, wanted: int, known: set[int] | None) -> list[Row]:
+    """Renew the index, from nothing if no stamps are `known`, and return the wanted shard."""
     folder = layout.normalized(kind)
     with _fresh_look(layout, folder) as look:
-        unread, known = _json_files(folder), set(index.stamps())
-        kept: list[int] = []
+        unread, kept = scanning.json_files(folder), []
         if known:
-            with suppress(FileNotFoundError):  # The scan that follows will name that file.
+            with suppress(FileNotFoundError):  # The scan that follows sorts that out.
                 present = stamps.stamp_all(folder, unread)
                 is_known = list(map(known.__contains__, present))
                 unread, kept = list(compress(unread, map(not_, is_known))), list(compress(present, is_known))
-        gone = known
-        gone.difference_update(kept)
-        added = list(_scan(layout, kind, unread, look.now))
-        rows = [row for row in index.rows if row[2] not in gone]
+        added = list(scanning.scan(layout, kind, unread, look.now))
+        shards: dict[int, list[Row]]
+        if known is None:
+            shards = {number: [] for number in range(_SHARDS)}
+        else:
+            known.difference_update(kept)
+            gone = known
+            touched = range(_SHARDS) if gone else {wanted, *(row[0] % _SHARDS for row in added)}
+            shards = {n: [row for row in _read_shard(index, n) if row[2] not in gone] for n in touched}
+        for row in added:
+            shards[row[0] % _SHARDS].append(row)
         if look.stage:
-            kept += [stamp for _, _, stamp in added]
-            index.replace(look.stage, look.folder_stamp, stamps=kept, gone=gone, added=added)
-    return rows + added
+            pieces = {str(number): json.dumps(rows).encode() for number, rows in shards.items()}
+            all_stamps = array("q", kept + [row[2] for row in added]).tobytes()
+            index.replace(look.stage, pieces | {"folder": look.folder_stamp, "stamps": all_stamps})
+    return shards[wanted]
+
+
+def _read_shard(index: Index, number: int) -> list[Row]:
+    rows: list[Row] = json.loads(index.read(str(number)))
+    return rows
 
 
 @contextmanager
@@ -96,33 +121,7 @@ def _fresh_look(layout: Layout, folder: str) -> Iterator[_Look]:
         with suppress(OSError):
             stage = resources.enter_context(cache_staging(layout))
             now = stamps.file_system_time(stage)
-        yield _Look(stage, now, stamps.settled_stamp(os.stat(folder), now))
-
-
-def _scan(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Row]:
-    """Read files to learn what each refers to. An unreadable one might refer to anything, so it is damage."""
-    assert kind.reference
-    folder, raw_folder = f"{layout.normalized(kind)}{os.sep}", f"{layout.raw(kind)}{os.sep}"
-    cross_check = len(names) <= CROSS_CHECKED_UP_TO
-    for name in names:
-        try:
-            data, status = read_with_status(folder + name)
-        except FileNotFoundError:
-            raise damaged(folder + name, "its name leads to no file.") from None
-        reference = peek_reference(kind, data)
-        if reference is None:
-            with blaming(folder + name):
-                reference = read_facts(kind, data)[kind.reference]
-        stamp = stamps.settled_stamp(status, now)
-        yield _bucket(reference), name, stamp
-        if cross_check and (raw := read_file(raw_folder + name)):
-            raw_reference = peek_reference(kind, raw)
-            if raw_reference not in (None, reference):
-                yield _bucket(raw_reference), name, stamp
-
-
-def _bucket(resolution_id: str) -> int:
-    return crc32(resolution_id.encode())
+        yield _Look(stage, now, stamps.folder_stamp(folder, settled_before=now))
 
 
 def _is_worth_indexing(folder: str) -> bool:
@@ -131,15 +130,3 @@ def _is_worth_indexing(folder: str) -> bool:
             return stamps.ARE_DISTINCT and len(list(islice(entries, INDEXED_FROM))) == INDEXED_FROM
     except FileNotFoundError:
         return False
-
-
-def _json_files(folder: str) -> list[str]:
-    """List all that could be a record. Hidden files belong to editors and file managers."""
-    try:
-        return [name for name in os.listdir(folder) if name[-5:] == ".json" and name[0] != "."]
-    except FileNotFoundError:
-        return []
-
-
-def _count(folder: str) -> int:
-    return sum(map(bool, map(re.compile(r"[0-9a-f]{64}\.json").fullmatch, _json_files(folder))))

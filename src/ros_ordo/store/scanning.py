@@ -1,0 +1,58 @@
+"""Lists a kind's folder, and skims its files for the resolution that each refers to."""
+
+import os
+import re
+from collections.abc import Iterator
+from zlib import crc32
+
+from ros_ordo.records.copies import peek_reference, read_facts
+from ros_ordo.records.kinds import Kind
+from ros_ordo.store import stamps
+from ros_ordo.store.layout import Layout
+from ros_ordo.store.reading import blaming, damaged, read_file, read_with_status
+
+# Up to this many files, a scan also reads their raw copies, to catch an edit that moves a record elsewhere.
+CROSS_CHECKED_UP_TO = 10_000
+
+# The bucket of the resolution that a file refers to, the file's name, and its stamp.
+Row = tuple[int, str, int]
+
+
+def bucket_of(resolution_id: str) -> int:
+    return crc32(resolution_id.encode())
+
+
+def json_files(folder: str) -> list[str]:
+    """List all that could be a record. Hidden files belong to editors and file managers."""
+    try:
+        return [name for name in os.listdir(folder) if name[-5:] == ".json" and name[0] != "."]
+    except FileNotFoundError:
+        return []
+
+
+def count(folder: str) -> int:
+    return sum(map(bool, map(re.compile(r"[0-9a-f]{64}\.json").fullmatch, json_files(folder))))
+
+
+def scan(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Row]:
+    """Read files to learn what each refers to. An unreadable one might refer to anything, so it is damage."""
+    assert kind.reference
+    folder, raw_folder = f"{layout.normalized(kind)}{os.sep}", f"{layout.raw(kind)}{os.sep}"
+    cross_check = len(names) <= CROSS_CHECKED_UP_TO
+    for name in names:
+        try:
+            data, status = read_with_status(folder + name)
+        except FileNotFoundError:
+            if os.path.islink(folder + name):
+                raise damaged(folder + name, "its name leads to no file.") from None
+            continue  # A checkout has removed it since the listing.
+        reference = peek_reference(kind, data)
+        if reference is None:
+            with blaming(folder + name):
+                reference = read_facts(kind, data)[kind.reference]
+        stamp = stamps.settled_stamp(status, now)
+        yield bucket_of(reference), name, stamp
+        if cross_check and (raw := read_file(raw_folder + name)):
+            raw_reference = peek_reference(kind, raw)
+            if raw_reference not in (None, reference):
+                yield bucket_of(raw_reference), name, stamp
