@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
@@ -41,21 +42,21 @@ class Workload:
             os.sync()
             return run(self._batch("ingest", "resolution", self._resolutions))
 
+        def into_this_ledger(command: str, kind: str | None, path: Path) -> Sample:
+            self._warm_page_cache()
+            return run(self._batch(command, kind, path))
+
         yield BATCH, measure(into_empty_ledger, self._slow_runs)
-        yield (
-            BATCH_AGAIN,
-            measure(lambda: run(self._batch("ingest", "resolution", self._resolutions)), self._slow_runs),
-        )
-        yield (
-            "`import` of as many assessments",
-            measure(lambda: run(self._batch("import", None, self._assessments)), 1),
-        )
+        again = partial(into_this_ledger, "ingest", "resolution", self._resolutions)
+        yield BATCH_AGAIN, measure(again, self._slow_runs)
+        assessments = partial(into_this_ledger, "import", None, self._assessments)
+        yield "`import` of as many assessments", measure(assessments, 1)
 
     def _views(self, run: Interface) -> Iterator[tuple[str, Figure]]:
         authority = {"resolution_id": self._records.identity("res", 0)}
         current = self._operation("current", **authority)
         handoff = self._operation("handoff", revision="9f2c1e7", source="STATE.md", **authority)
-        run(current)
+        self._warm_page_cache()
         states: dict[str, Callable[[], object]] = {
             "index warm": lambda: None,
             "after one `assess`": lambda: as_command(self._write("assess", self._assessment)),
@@ -103,6 +104,11 @@ class Workload:
             word for name, value in keywords.items() for word in (f"--{name.replace('_', '-')}", value)
         ]
         return Operation(self._root, [command, *options], command, dict(keywords))
+
+    def _warm_page_cache(self) -> None:
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        read_all = ["find", self._root, "-type", "f", "-exec", "cat", "{}", "+"]
+        subprocess.run(read_all, stdout=subprocess.DEVNULL, check=True)
 
     def _new_folder(self) -> Path:
         return self._folder / f"root-{next(self._numbers)}"

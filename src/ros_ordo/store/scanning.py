@@ -12,6 +12,7 @@ from ros_ordo.store.layout import Layout
 from ros_ordo.store.reading import blaming, damaged, read_file, read_with_status
 
 # Up to this many files, a scan also reads their raw copies, to catch an edit that moves a record elsewhere.
+# Past it, that would add half to the first view in a fresh clone.
 CROSS_CHECKED_UP_TO = 10_000
 
 # The bucket of the resolution that a file refers to, the file's name, and its stamp.
