@@ -20,6 +20,9 @@ TARGETS = [
     ("index warm", 100_000, 1.5, 60),
     ("after one `assess`", 100_000, 8, None),
     ("no index", 100_000, 30, None),
+    ("`verify`", 100_000, 150, None),
+    ("`check-handoff`", 10_000, 2, None),
+    ("`brief`", 10_000, 2, None),
 ]
 
 
@@ -28,8 +31,11 @@ def table(results: Results, sizes: list[int], interface: str) -> Iterator[str]:
     yield f"| {interface.capitalize()} | {columns} | Peak MB at {sizes[-1]:,} |"
     yield f"|---|{'--:|' * (len(sizes) + 1)}"
     for work, figures in results.items():
-        cells = [f"{figure.ratio:.{0 if figure.ratio >= 20 else 2}f}" for figure in figures.values()]
-        memory = "" if work == PLAIN_LOOP else f"{figures[sizes[-1]].megabytes:.0f}"
+        ratios = (figures[size].ratio if size in figures else None for size in sizes)
+        cells = ["" if ratio is None else f"{ratio:.{0 if ratio >= 20 else 2}f}" for ratio in ratios]
+        memory = (
+            "" if work == PLAIN_LOOP or sizes[-1] not in figures else f"{figures[sizes[-1]].megabytes:.0f}"
+        )
         yield f"| {work} | {' | '.join(cells)} | {memory} |"
 
 

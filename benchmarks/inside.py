@@ -15,9 +15,14 @@ def call(root: str, method: str, keywords_json: str) -> float:
     # A first use loads the modules, which is start-up too.
     with tempfile.TemporaryDirectory() as scratch:
         Ledger(scratch).import_records([example("resolution"), example("assessment")])
-        Ledger(scratch).current("res-1")
+        Ledger(scratch).brief(Ledger(scratch).handoff(revision="r", source="s", resolution_id="res-1"))
+        Ledger(scratch).verify()
     keywords = json.loads(keywords_json)
-    keywords |= {name: Path(keywords[name]) for name in ("record", "inputs") if name in keywords}
+    keywords |= {
+        name: Path(keywords[name])
+        for name in ("record", "inputs", "handoff")
+        if isinstance(keywords.get(name), str)
+    }
     started = time.perf_counter()
     getattr(Ledger(root) if hasattr(Ledger, method) else ros_ordo, method)(**keywords)
     return time.perf_counter() - started

@@ -116,7 +116,7 @@ class Records:
             "schemaVersion": 1,
             "observationId": self.identity("effect", number),
             "effectId": f"deploy-{number}",
-            "outcome": self._random.choice(["succeeded", "failed", "unknown"]),
+            "outcome": self._random.choice(["succeeded"] * 7 + ["failed"] * 2 + ["unknown"]),
             "attemptedAt": attempted,
             "observedAt": observed,
             **dict.fromkeys(("reconciliationRequested", "retryBlocked", "compensationBlocked"), False),

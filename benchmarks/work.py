@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from benchmarks.records import Record, Records, save
@@ -14,6 +14,8 @@ from benchmarks.timing import Figure, Operation, Sample, as_call, as_command, me
 Interface = Callable[[Operation], Sample]
 INTERFACES: dict[str, Interface] = {"command": as_command, "python": as_call}
 BATCH, BATCH_AGAIN, PLAIN_LOOP = "a batch of resolutions", "the same batch again", "a plain loop of its files"
+# Also the most effects and searches. Committing more would take longer than all the rest.
+_MOST_IN_GIT = 10_000
 
 
 class Workload:
@@ -32,6 +34,7 @@ class Workload:
             yield PLAIN_LOOP, measure(lambda: plain_loop(self._root, self._new_folder()), self._slow_runs)
         yield from self._views(INTERFACES[interface])
         yield from self._writes(INTERFACES[interface])
+        yield from self._trust(INTERFACES[interface])
         for name in ("schema", "example"):
             operation = Operation(self._root, [name, "resolution"], name, {"name": "resolution"})
             yield f"`{name}`", measure(partial(INTERFACES[interface], operation), self._runs)
@@ -87,6 +90,50 @@ class Workload:
                 measure(lambda c=command, m=make: run(self._write(c, m)), self._runs),
             )
 
+    def _trust(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        def row(label: str, operation: Operation, runs: int) -> tuple[str, Figure]:
+            return label, measure(partial(run, operation), runs)
+
+        self._warm_page_cache()
+        yield row("`verify`", self._operation("verify"), self._slow_runs)
+        yield row("`seal`, the first", self._operation("seal"), 1)
+        yield row("`verify`, all sealed", self._operation("verify"), self._slow_runs)
+
+        others = range(-min(self._size, _MOST_IN_GIT), 0)
+        records = chain(map(self._records.effect, others), map(self._records.search, others))
+        as_command(self._batch("import", None, save(self._folder / "others.jsonl", records)))
+        (self._root / "STATE.md").write_text("The state of the work.\n" * 200)
+        in_git = self._size <= _MOST_IN_GIT
+        self._git("init")
+        self._git("add", "." if in_git else "STATE.md")
+        self._git("commit", "--message", "Record")
+        declared = {"revision": self._git("rev-parse", "HEAD"), "source": "STATE.md"}
+        declared["resolution_id"] = self._records.identity("res", 0)
+        recording = self._operation("handoff", **declared, name="work", record=True)
+        run(recording)
+        run(self._operation("brief", name="work"))
+        yield row("`handoff`, recorded", recording, self._runs)
+        for command in ("check-handoff", "brief"):
+            yield row(f"`{command}`, by name", self._operation(command, name="work"), self._runs)
+        yield row("`effects`", self._operation("effects"), min(self._runs, 5))
+        if in_git:
+            file = str(self._folder / "handoff.json")
+            as_command(
+                self._operation("handoff", **declared | {"revision": declared["revision"][:12]}, output=file)
+            )
+            unrecorded = Operation(
+                self._root, ["check-handoff", "--input", file], "check_handoff", {"handoff": file}
+            )
+            yield row("`check-handoff`, unrecorded", unrecorded, self._runs)
+            yield row("`verify`, since a commit", self._operation("verify", since="HEAD"), self._slow_runs)
+
+    def _git(self, *arguments: str) -> str:
+        settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
+        done = subprocess.run(
+            ["git", *settings, *arguments], cwd=self._root, capture_output=True, text=True, check=True
+        )
+        return done.stdout.strip()
+
     def _assessment(self, number: int) -> Record:
         return self._records.assessment(number, self._size)
 
@@ -99,11 +146,12 @@ class Workload:
             self._root, [command, "--input", str(path)], "import_records", {"inputs": str(path), "kind": kind}
         )
 
-    def _operation(self, command: str, **keywords: str) -> Operation:
+    def _operation(self, command: str, **keywords: str | bool) -> Operation:
         options = [
-            word for name, value in keywords.items() for word in (f"--{name.replace('_', '-')}", value)
+            f"--{name.replace('_', '-')}{'' if value is True else f'={value}'}"
+            for name, value in keywords.items()
         ]
-        return Operation(self._root, [command, *options], command, dict(keywords))
+        return Operation(self._root, [command, *options], command.replace("-", "_"), dict(keywords))
 
     def _warm_page_cache(self) -> None:
         # In a process of its own, since a child's peak memory starts from its parent's.

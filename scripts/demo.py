@@ -45,13 +45,34 @@ def demonstrate(folder: Path) -> None:
     ordo(folder, "current", *authority)
 
     heading("A handoff for the next agent")
+    (folder / "STATE.md").write_text("2.4.0 is out.\n")
     ordo(
         folder,
-        *("handoff", "--revision", "e93f1a6", "--source", "docs/release.md", *authority),
+        *(
+            "handoff",
+            "--revision",
+            "e93f1a6",
+            "--source",
+            "STATE.md",
+            *authority,
+            "--record",
+            "--name",
+            "release",
+        ),
         *("--fact", "2.4.0 is published; the upload timed out but went through"),
         *("--unknown", "whether third-party plugins call load_ini_config"),
         *("--next-action", "deprecate load_ini_config in 2.5.0"),
     )
+
+    heading("The next agent reads its brief, after the state has changed")
+    (folder / "STATE.md").write_text("2.4.1 is under way.\n")
+    ordo(folder, "brief", "--name", "release")
+
+    heading("A seal exposes a deleted record")
+    ordo(folder, "seal")
+    min((folder / ".ros/ordo/assessments").iterdir()).unlink()
+    min((folder / ".ros/ordo/raw/assessments").iterdir()).unlink()
+    ordo(folder, "verify", exit_code=3)
 
 
 if __name__ == "__main__":

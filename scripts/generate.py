@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from ros_ordo.projections.shapes import READ_BACK
 from ros_ordo.projections.shapes import SHAPES as OUTPUTS
 from ros_ordo.records.kinds import KINDS
 from ros_ordo.records.shapes import SHAPES as RECORDS
@@ -75,10 +76,13 @@ def portable(node: Any) -> Any:
 
 
 def core_module() -> str:
-    schemas = {name: portable(TypeAdapter(shape).core_schema) for name, shape in RECORDS.items()}
+    schemas = {
+        name: portable(TypeAdapter(shape).core_schema) for name, shape in (RECORDS | READ_BACK).items()
+    }
     timestamps = {
         name: tuple(member for member, field in schema["fields"].items() if is_timestamp(field))
         for name, schema in schemas.items()
+        if name in RECORDS
     }
     source = CORE_MODULE.format(timestamps=timestamps, schemas=schemas)
     source = re.sub(r"<(?:function|class) '?(\w+)[^>]*>", r"\1", source)

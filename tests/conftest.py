@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ros_ordo import Ledger
+from tests.support.processes import commit, git
 
 settings.register_profile(
     "seeded",
@@ -36,6 +37,12 @@ def root(tmp_path):
     folder = tmp_path / "project"
     folder.mkdir()
     return folder
+
+
+@pytest.fixture
+def repository(root):
+    git(root, "init")
+    commit(root)
 
 
 @pytest.fixture

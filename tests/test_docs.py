@@ -1,6 +1,7 @@
 """Runs the docs' examples."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ import yaml
 import ros_ordo
 from ros_ordo import Ledger, RosError
 from tests.support.processes import commit, git, posix_only, shell_environment
-from tests.support.records import REPOSITORY
+from tests.support.records import REPOSITORY, resolution
 
 pytestmark = posix_only
 
@@ -49,7 +50,7 @@ def test_examples_do_what_they_show(root, page):
             assert re.fullmatch(".*".join(map(re.escape, shown.split("..."))), done.stdout, re.DOTALL), (
                 done.stdout
             )
-            assert bool(done.returncode) == shown.startswith("ERROR")
+            assert bool(done.returncode) == shown.startswith(("ERROR", "stale", "unfinished"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -104,3 +105,50 @@ def test_the_ci_recipe_keeps_the_records_of_jobs_that_overlap(root, tmp_path):
     assert failed == ["clashing"]
     assert Ledger(root).current("run-1", superseded=["run-2"])["resolution"]["selectedChoice"] == "first"
     assert git(root, "diff", "--name-only", "HEAD~2", "--", "ci") == ""
+
+
+@pytest.mark.parametrize(("change", "exit_code"), [("adds", 0), ("rewrites", 3)])
+def test_the_pull_request_recipe_at_depth_two(ledger, root, repository, tmp_path, change, exit_code):
+    ((_, workflow),) = blocks("docs/integrity.md", "yaml")
+    checkout, *_, check = yaml.safe_load(workflow)
+    ledger.ingest(resolution())
+    commit(root)
+    git(root, "switch", "--create", "pull-request")
+    if change == "rewrites":
+        shutil.rmtree(root / ".ros")
+    for branch in ("pull-request", "pull-request", "main"):
+        git(root, "switch", branch)
+        ledger.ingest(resolution(branch))
+        commit(root)
+    git(root, "switch", "--create", "test-merge")
+    git(root, "merge", "--no-ff", "pull-request")
+    for branch in ("test-merge", "pull-request"):
+        git(
+            tmp_path,
+            "clone",
+            f"--depth={checkout['with']['fetch-depth']}",
+            "--branch",
+            branch,
+            root.as_uri(),
+            branch,
+        )
+    assert shell(check["run"], tmp_path / "test-merge").returncode == exit_code
+    assert shell(check["run"], tmp_path / "pull-request").returncode != 0
+
+
+@pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="signs with ssh-keygen")
+def test_a_signed_tag_anchors_a_seal(ledger, root, repository, tmp_path):
+    (_, anchor), (_, check) = blocks("docs/integrity.md", "sh")
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", tmp_path / "key"], check=True)
+    (tmp_path / "signers").write_text(f"* {(tmp_path / 'key.pub').read_text()}")
+    git(root, "config", "gpg.format", "ssh")
+    git(root, "config", "user.signingKey", tmp_path / "key")
+    git(root, "config", "gpg.ssh.allowedSignersFile", tmp_path / "signers")
+    ledger.ingest(resolution())
+    assert [shell(script, root).returncode for script in (anchor, check)] == [0, 0]
+    shutil.rmtree(root / ".ros")
+    ledger.ingest(resolution(selectedChoice="hold"))
+    forged = ledger.seal().seal
+    assert shell(check, root).returncode == 3
+    git(root, "tag", "--force", "--message", forged, "ledger-1.8.0")
+    assert shell(check, root).returncode == 1

@@ -6,6 +6,7 @@ from ros_ordo.errors import (
     BatchRefused,
     Conflict,
     DamagedLedger,
+    HistoryUnavailable,
     InvalidAuthority,
     InvalidInput,
     InvalidRecord,
@@ -22,13 +23,18 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Assessment",
+    "Attempt",
     "BatchReceipt",
     "BatchRefused",
+    "Brief",
     "Conflict",
     "CurrentView",
     "DamagedLedger",
     "Effect",
+    "Finding",
     "Handoff",
+    "HandoffCheck",
+    "HistoryUnavailable",
     "InvalidAuthority",
     "InvalidInput",
     "InvalidRecord",
@@ -37,11 +43,13 @@ __all__ = [
     "Receipt",
     "Resolution",
     "RosError",
+    "Sealing",
     "Search",
     "StorageError",
     "UnknownReference",
     "UnsupportedVersion",
     "UsageError",
+    "Verification",
     "WrongKind",
     "example",
     "schema",
@@ -50,15 +58,23 @@ __all__ = [
 if TYPE_CHECKING:
     from ros_ordo.ledger.api import Ledger
     from ros_ordo.ledger.receipts import BatchReceipt, Receipt
-    from ros_ordo.projections.shapes import CurrentView, Handoff
+    from ros_ordo.ledger.verification import Sealing, Verification
+    from ros_ordo.projections.brief import Brief
+    from ros_ordo.projections.freshness import HandoffCheck
+    from ros_ordo.projections.shapes import Attempt, CurrentView, Handoff
     from ros_ordo.published import example, schema
     from ros_ordo.records.shapes import Assessment, Effect, Resolution, Search
+    from ros_ordo.store.findings import Finding
 else:
     # Loaded on first use: the shapes import pydantic, which takes longer than a whole command.
     _HOMES = {
         "ledger.api": ("Ledger",),
         "ledger.receipts": ("BatchReceipt", "Receipt"),
-        "projections.shapes": ("CurrentView", "Handoff"),
+        "ledger.verification": ("Sealing", "Verification"),
+        "projections.brief": ("Brief",),
+        "projections.freshness": ("HandoffCheck",),
+        "store.findings": ("Finding",),
+        "projections.shapes": ("Attempt", "CurrentView", "Handoff"),
         "published": ("example", "schema"),
         "records.shapes": ("Assessment", "Effect", "Resolution", "Search"),
     }

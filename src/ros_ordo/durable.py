@@ -170,6 +170,12 @@ if sys.platform != "win32":
             os.close(folder)
 
 
+def remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
+    sync([os.path.dirname(path)])
+
+
 def replace_whole(path: str, data: bytes) -> None:
     """Replace a file so that a reader, or a crash, finds all of the old content or all of the new."""
     if _is_stream(path):

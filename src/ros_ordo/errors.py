@@ -67,7 +67,7 @@ class Conflict(RosError):
 
 
 class UnknownReference(RosError):
-    """A resolution is named that has not been ingested."""
+    """A resolution, handoff or file is named that is not there."""
 
     code = "unknown-reference"
 
@@ -86,6 +86,12 @@ class DamagedLedger(RosError):
     def __init__(self, message: str, path: str = "") -> None:
         super().__init__(message)
         self.path = path
+
+
+class HistoryUnavailable(RosError):
+    """Git cannot supply the history that a check needs."""
+
+    code = "history-unavailable"
 
 
 class BatchRefused(RosError):

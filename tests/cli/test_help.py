@@ -15,7 +15,7 @@ pytestmark = posix_only
 def test_each_command_is_documented_and_its_example_runs(root):
     git(root, "init")
     commit(root)
-    manual = (REPOSITORY / "docs/commands.md").read_text(encoding="utf-8")
+    manual = "".join(page.read_text(encoding="utf-8") for page in REPOSITORY.glob("docs/*.md"))
     for name in ordo_group.homes:
         usage, example = ordo(root, name, "--help").stdout.decode().split("Example:\n")
         assert f"ros ordo {name} " in example

@@ -122,6 +122,30 @@ def test_a_fault_while_indexing_changes_no_later_answer(tmp_path, ledger, root, 
         assert Ledger(folder).current("res-1") == ledger.current("res-1")
 
 
+@posix_only
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["seal"],
+        ["verify", "--repair"],
+        ["handoff", "--revision", "r", "--source", "STATE.md", "--record", "--name", "n"],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_a_repeat_finishes_a_seal_repair_or_recording_that_was_killed(tmp_path, root, arguments):
+    def prepare(folder):
+        Ledger(folder).ingest(resolution())
+        (folder / "STATE.md").write_text("state")
+        if "--repair" in arguments:
+            paths(folder, "resolution", "res-1")[1].write_text("evidence")
+
+    prepare(root)
+    assert ordo(root, *arguments).returncode == 0
+    for folder, _ in faulty_runs(tmp_path, "kill", arguments, prepare):
+        assert ordo(folder, *arguments).returncode == 0
+        assert snapshot(folder) == snapshot(root)
+
+
 def test_the_next_writer_finishes_an_unfinished_write_before_it_compares(ledger, root):
     ledger.ingest(resolution())
     whole = snapshot(root)

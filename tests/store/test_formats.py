@@ -40,6 +40,24 @@ def test_a_frozen_ledger_reads_whole_and_takes_new_records(root, name, crlf, cou
     assert snapshot(root).items() > before.items()
 
 
+def test_frozen_seals_and_recordings_still_hold_and_are_written_alike(root):
+    ledger = thawed("v1-sealed", root)
+    before = snapshot(root)
+    anchor = (root / "SEAL").read_text()
+    assert ledger.verify(seals=[anchor])[::3] == ((), 2)
+    assert ledger.check_handoff(name="release").status == "fresh"
+    authority = {"resolution_id": "ship-rc2", "superseded": ["ship-rc1"]}
+    ledger.handoff(
+        revision="e93f1a6",
+        source="STATE.md",
+        **authority,
+        facts=["2.4.0 is published"],
+        record=True,
+        name="release",
+    )
+    assert (ledger.seal().seal, snapshot(root)) == (anchor.strip(), before)
+
+
 def test_we_still_write_format_one(ledger, root):
     frozen = FIXTURES / "ledgers/v1"
     for kind in KINDS:

@@ -8,11 +8,7 @@ from ros_ordo import Ledger
 from tests.support.processes import commit, git, ordo, posix_only, read_only, refusal, ros
 from tests.support.records import as_bytes, assessment, paths, record, resolution, snapshot
 
-
-@pytest.fixture(autouse=True)
-def repository(root):
-    git(root, "init")
-    commit(root)
+pytestmark = pytest.mark.usefixtures("repository")
 
 
 def test_the_ledger_makes_no_commit_and_reading_changes_nothing_that_git_sees(ledger, root):

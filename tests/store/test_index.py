@@ -276,4 +276,4 @@ def test_where_folders_keep_no_time_no_stamp_is_trusted(tmp_path):
     (tmp_path / "frozen").mkdir()
     (tmp_path / "frozen/probe").touch()  # Opening it again leaves the folder's time alone, as FAT would.
     now = stamps.file_system_time(str(tmp_path / "frozen"))
-    assert stamps.settled_stamp(os.stat(tmp_path), now) == stamps.RECENT
+    assert stamps.settled_stamp("name", os.stat(tmp_path), now) == stamps.RECENT

@@ -99,6 +99,19 @@ def test_files_that_a_checkout_wrote_are_synced_before_an_answer_rests_on_them(
         assert_all_durable(disk)
 
 
+def test_a_seal_never_outlives_what_it_names(tmp_path, root):
+    Ledger(tmp_path / "elsewhere").ingest(resolution())
+    outcomes = set()
+    with volatile(root) as (disk, patch):
+        shutil.copytree(tmp_path / "elsewhere/.ros", root / ".ros")
+        faults.intercept(patch.setattr, lambda *call: outcomes.update(disk.outcomes()))
+        Ledger(root).seal()
+        assert_all_durable(disk)
+    sealed = [records_in(files) for files in outcomes if any("/seals/" in name for name, _ in files)]
+    assert sealed
+    assert all(files == records_in(snapshot(root).items()) for files in sealed)
+
+
 def test_the_simulated_disk_does_lose_what_is_not_synced(root):
     with volatile(root) as (disk, patch):
         patch.setattr(os, "fsync", lambda descriptor: None)

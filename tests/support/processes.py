@@ -57,7 +57,7 @@ def shell_environment():
     return os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 
 
-def _obey_file_modes():
+def obey_file_modes():
     drop_capability, override_modes = 24, (1, 2)
     for capability in override_modes:
         if os.geteuid() == 0 and ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0):
@@ -71,7 +71,7 @@ def read_only(folder):
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)
     try:
-        yield {"preexec_fn": _obey_file_modes}
+        yield {"preexec_fn": obey_file_modes}
     finally:
         for path, mode in modes.items():
             path.chmod(mode)

@@ -31,6 +31,12 @@ def assessment(identity="asm-1", of="res-1", **changes):
     return record("assessment", assessmentId=identity, resolutionId=of, **changes)
 
 
+def effect(identity, effect_id="deploy", outcome="unknown", of="res-1", **changes):
+    return record(
+        "effect", observationId=identity, effectId=effect_id, outcome=outcome, resolutionId=of, **changes
+    )
+
+
 def as_bytes(document):
     return json.dumps(document).encode()
 

@@ -1,12 +1,18 @@
 """Options that several commands share, and the rule that a single option is given once."""
 
 import os
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ros_ordo.errors import UsageError
+
 if TYPE_CHECKING:
     from ros_ordo.ledger.api import Ledger
+    from ros_ordo.ledger.inputs import Input
+
+FOUND_SOMETHING = 3
 
 _ROOT = "ros.root"
 
@@ -54,6 +60,22 @@ def open_ledger() -> "Ledger":
 def file_argument(name: str) -> str:
     """A file option is relative to --root, where that is given."""
     return os.path.join(click.get_current_context().meta.get(_ROOT) or "", name)
+
+
+def input_argument(name: str) -> "Input":
+    from ros_ordo.ledger.inputs import FilePath
+
+    if not name.strip():
+        raise UsageError("--input is blank. Give it a value.")
+    if name != "-":
+        return FilePath(file_argument(name))
+    if not sys.stdin:
+        raise UsageError("--input is -, but standard input is closed.")
+    return sys.stdin.buffer
+
+
+def json_option() -> click.Option:
+    return click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON document.")
 
 
 def example(*lines: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 
 from ros_ordo.errors import reporting_io
@@ -20,6 +21,15 @@ def show_json(document: bytes) -> None:
         # JSON lets U+0080 to U+009F stand unescaped, and terminals obey them.
         document = re.sub(rb"\xc2([\x80-\x9f])", lambda match: b"\\u%04x" % ord(match[1]), document)
     show(document)
+
+
+def show_result(as_json: bool, document: object, lines: Iterable[str]) -> None:
+    from ros_ordo.records.codec import encode
+
+    if as_json:
+        show_json(encode(document))
+    else:
+        show("".join(f"{line}\n" for line in lines).encode())
 
 
 def report(message: str) -> None:

@@ -92,6 +92,18 @@ COMMANDS = {
                 filled=True,
                 help="Write to this file, atomically, instead of printing.",
             ),
+            click.Option(
+                ["--record"], is_flag=True, help="Also keep it in the ledger, with what it rests on."
+            ),
+            single_option(
+                "--name", metavar="NAME", filled=True, help="Record it under this name, replacing the last."
+            ),
+            click.Option(
+                ["--effect-id", "effect_ids"],
+                metavar="ID",
+                multiple=True,
+                help="Record the state of this effect too. Repeatable.",
+            ),
             root_option(),
         ],
     ),

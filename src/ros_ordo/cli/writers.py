@@ -1,15 +1,13 @@
 """The commands that store records."""
 
-import sys
 from functools import partial
 
 import click
 
-from ros_ordo.cli.options import example, file_argument, open_ledger, root_option
+from ros_ordo.cli.options import example, input_argument, open_ledger, root_option
 from ros_ordo.cli.progress import progress_bar
 from ros_ordo.cli.streams import report, show
 from ros_ordo.errors import UsageError
-from ros_ordo.ledger.inputs import FilePath
 from ros_ordo.quoting import abridged
 from ros_ordo.records.kinds import KINDS, Kind
 
@@ -26,11 +24,9 @@ _BATCHES = (
 
 
 def _write(kind: str | None, files: tuple[str, ...], dry_run: bool, keep_going: bool) -> None:
-    if not all(map(str.strip, files)):
-        raise UsageError("--input is blank. Give it a value.")
-    if "-" in files and (not sys.stdin or files.count("-") > 1):
-        raise UsageError("--input - reads standard input, which must be open and can be read only once.")
-    inputs = [sys.stdin.buffer if file == "-" else FilePath(file_argument(file)) for file in files]
+    if files.count("-") > 1:
+        raise UsageError("--input - is given twice, but standard input can be read only once.")
+    inputs = list(map(input_argument, files))
     with progress_bar() as progress:
         receipt = open_ledger().import_records(
             inputs, kind=kind, dry_run=dry_run, keep_going=keep_going, progress=progress

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 from ros_ordo import durable
 from ros_ordo.errors import UsageError, reporting_io
 from ros_ordo.ledger import arguments
+from ros_ordo.ledger.arguments import DEFAULT_BUDGET, LEAST_BUDGET
 from ros_ordo.ledger.references import ingested
 from ros_ordo.projections.current import current_view, declared_superseded
 from ros_ordo.projections.handoff import handoff_view
@@ -22,9 +23,13 @@ from ros_ordo.store.layout import find_root
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from ros_ordo.ledger.handoffs.judging import Verdict
     from ros_ordo.ledger.inputs import Input
     from ros_ordo.ledger.receipts import BatchReceipt, Progress, Receipt
-    from ros_ordo.projections.shapes import CurrentView, Handoff
+    from ros_ordo.ledger.verification import Sealing, Verification
+    from ros_ordo.projections.brief import Brief
+    from ros_ordo.projections.freshness import HandoffCheck
+    from ros_ordo.projections.shapes import Attempt, CurrentView, Handoff
     from ros_ordo.records.shapes import Assessment, Resolution
 
 
@@ -113,8 +118,19 @@ class Ledger:
         verifications: Iterable[str] = (),
         next_actions: Iterable[str] = (),
         output: str | os.PathLike[str] | None = None,
+        record: bool = False,
+        name: str | None = None,
+        effect_ids: Iterable[str] = (),
     ) -> Handoff:
-        """Project what the next agent may rely on. With `output`, also write it there atomically."""
+        """Project what the next agent may rely on. With `output`, also write it there atomically.
+
+        With `record`, the ledger keeps it, under `name` if given, with what it rests on: its files, its
+        assessment, and the effects that are linked to its resolution or named in `effect_ids`.
+        """
+        name = None if name is None else arguments.filled_text("name", name)
+        effect_ids = arguments.texts("effect_ids", effect_ids)
+        if not record and (name or effect_ids):
+            raise UsageError("--name and --effect-id say how to record a handoff. Add --record.")
         revision = arguments.filled_text("revision", revision)
         source = arguments.filled_text("source", source)
         given = {
@@ -135,8 +151,84 @@ class Ledger:
             resolution = None if resolution_id is None else self._authority(resolution_id, superseded_ids)[0]
         handoff = handoff_view(revision, source, resolution, superseded_ids, statements)
         if output is not None:
-            self._save(os.fspath(output), encode(handoff))
+            watched = [source, *statements["authority_artifacts"]] if record else []
+            arguments.check_output(os.fspath(output), self._store.layout, watched)
+        if record:
+            from ros_ordo.ledger.handoffs import basis
+
+            with reporting_io("record the handoff"):
+                basis.record(self._store, handoff, name, effect_ids)
+        if output is not None:
+            with reporting_io(f"write {inert(os.fspath(output))}"):
+                durable.replace_whole(os.fspath(output), encode(handoff))
         return handoff
+
+    def check_handoff(self, handoff: Input | None = None, *, name: str | None = None) -> HandoffCheck:
+        """Judge whether a handoff still holds: the one given, or the one recorded under `name`."""
+        with reporting_io("check the handoff"):
+            return self._judge(handoff, name).check
+
+    def brief(
+        self, handoff: Input | None = None, *, name: str | None = None, max_chars: int = DEFAULT_BUDGET
+    ) -> Brief:
+        """Render a handoff as Markdown of at most `max_chars` characters, warnings first."""
+        from ros_ordo.ledger.handoffs.briefing import brief
+
+        if type(max_chars) is not int or max_chars < LEAST_BUDGET:
+            raise UsageError(
+                f"--max-chars must be an integer of at least {LEAST_BUDGET}, not {quoted(max_chars)}."
+            )
+        with reporting_io("read the ledger"):
+            return brief(self._store, self._judge(handoff, name), max_chars)
+
+    def handoff_names(self) -> dict[str, list[str]]:
+        """Each recorded name, with the digests of its latest recordings. More than one is a fork."""
+        from ros_ordo.ledger.handoffs.recordings import Recordings
+
+        with reporting_io("read the ledger"):
+            return Recordings(self._store).names()
+
+    def effects(
+        self, *, prefix: str = "", resolution_id: str | None = None, only_open: bool = False
+    ) -> list[Attempt]:
+        """The state of each attempt at an effect, oldest first."""
+        from ros_ordo.ledger.attempts import Attempts
+
+        prefix = arguments.text("prefix", prefix)
+        with reporting_io("read the ledger"):
+            attempts = Attempts(self._store)
+            keys = {
+                key for key in (attempts.open() if only_open else attempts.all()) if key[0].startswith(prefix)
+            }
+            if resolution_id is not None:
+                keys &= attempts.linked_to(arguments.text("resolution_id", resolution_id))
+            return attempts.read(keys)
+
+    def verify(
+        self, *, since: str | None = None, seals: Iterable[str] = (), repair: bool = False
+    ) -> Verification:
+        """Read every file and report all damage. Also hold the ledger against a git ref, or against seals."""
+        from ros_ordo.ledger.verification import verify
+
+        since = None if since is None else arguments.filled_text("since", since)
+        with reporting_io("verify the ledger"):
+            return verify(self._store.layout, since, arguments.texts("seals", seals), repair)
+
+    def seal(self) -> Sealing:
+        """Checkpoint every file not yet sealed, and return the digest that covers the whole ledger."""
+        from ros_ordo.ledger.verification import seal
+
+        with reporting_io("seal the ledger"):
+            return seal(self._store.layout)
+
+    def _judge(self, handoff: Input | None, name: str | None) -> Verdict:
+        from ros_ordo.ledger.handoffs.judging import Judge
+
+        if name is not None and handoff is None:
+            return Judge(self._store).by_name(arguments.text("name", name))
+        if handoff is not None and name is None:
+            return Judge(self._store).by_input(handoff)
+        raise UsageError("say which handoff, with either --input or --name.")
 
     def _authority(self, resolution_id: str, superseded: list[str]) -> tuple[Resolution, list[Assessment]]:
         """Read all that a declaration of authority rests on, so that damage to any of it is met."""
@@ -161,14 +253,3 @@ class Ledger:
         if identity is None or tally.refused:
             raise tally.refusals()[0]
         return Receipt(tally.status, identity, tuple(tally.warnings))
-
-    def _save(self, path: str, data: bytes) -> None:
-        if not os.path.basename(path).strip() or os.path.isdir(path):
-            raise UsageError(f"the output '{inert(path)}' is blank or a folder. Give the name of a file.")
-        target, ledger = (os.path.normcase(os.path.realpath(p)) for p in (path, self._store.location))
-        if f"{target}{os.sep}".startswith(f"{ledger}{os.sep}"):
-            raise UsageError(
-                f"the output {inert(path)} is inside the ledger. Choose a place outside .ros/ordo."
-            )
-        with reporting_io(f"write {inert(path)}"):
-            durable.replace_whole(path, data)

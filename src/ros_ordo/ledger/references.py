@@ -17,10 +17,10 @@ def ingested(store: FileStore, resolution_id: str) -> JsonObject:
     if held:
         raw_path = inert(store.raw_path(RESOLUTION, name))
         way_out = f"Only its raw copy is there, {raw_path}; ingest the record again to finish the write."
-    elif os.path.isdir(store.location):
+    elif os.path.isdir(store.layout.ledger):
         way_out = "Check the id, or store it first with `ros ordo ingest`."
     else:
         way_out = "There is no ledger there yet: check --root, or store it first with `ros ordo ingest`."
     raise UnknownReference(
-        f"resolution {quoted(resolution_id)} is not ingested in {inert(store.location)}. {way_out}"
+        f"resolution {quoted(resolution_id)} is not ingested in {inert(store.layout.ledger)}. {way_out}"
     )

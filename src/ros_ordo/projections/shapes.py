@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from ros_ordo.records.shapes import Assessment, Resolution
+from ros_ordo.records.shapes import Assessment, Resolution, Timestamp
 
 
 class CurrentView(TypedDict):
@@ -45,4 +45,57 @@ class Handoff(TypedDict):
     supersededResolutionIds: list[str]
 
 
+AttemptState = Literal["succeeded", "failed", "disputed", "reconciled", "unknown"]
+
+
+class Attempt(TypedDict):
+    """All that was observed of one `effectId` and `attemptedAt`."""
+
+    effectId: str
+    attemptedAt: str
+    state: AttemptState
+    open: bool
+    retryBlocked: bool
+    compensationBlocked: bool
+    secondsToReconcile: float | None
+    reconciliationResults: list[str]
+    resolutionIds: list[str]
+    observationIds: list[str]
+
+
+class RecordedAssessment(TypedDict):
+    assessmentId: str
+    digest: str
+
+
+class RecordedAttempt(TypedDict):
+    effectId: str
+    attemptedAt: Timestamp
+    state: AttemptState
+
+
+class Recording(TypedDict):
+    """A handoff with what it rested on."""
+
+    schema: Literal["ros.handoff-recording"]
+    schemaVersion: Literal[1]
+    name: str | None
+    replaces: list[str]
+    handoff: Handoff
+    files: dict[str, str]
+    assessment: RecordedAssessment | None
+    effectIds: list[str]
+    attempts: list[RecordedAttempt]
+
+
+class Seal(TypedDict):
+    """The digests of the files that its parents do not cover."""
+
+    schema: Literal["ros.ledger-seal"]
+    schemaVersion: Literal[1]
+    parents: list[str]
+    files: dict[str, str]
+
+
 SHAPES = {"current": CurrentView, "handoff": Handoff}
+READ_BACK = {"handoff": Handoff, "recording": Recording, "seal": Seal}

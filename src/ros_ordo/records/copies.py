@@ -24,10 +24,44 @@ class Copies(NamedTuple):
 
 
 class Mismatch(RosError):
-    """A readable copy is not the record that its name or its other copy says."""
+    """A readable copy is not the record that its name says."""
 
 
-def read_intact(kind: Kind, name: str, copies: Copies) -> JsonObject | None:
+class Disagreement(Mismatch):
+    """Both copies are readable, and their facts differ."""
+
+
+class Examination(NamedTuple):
+    """`facts` are those of the normalized copy if it is sound, else those of the raw copy if that is."""
+
+    facts: JsonObject | None
+    raw_fault: RosError | None = None
+    fault: RosError | None = None
+
+
+def examine(kind: Kind, name: str, copies: Copies) -> Examination:
+    if facts := _read_intact(kind, name, copies):
+        return Examination(facts)
+    raw_facts = raw_fault = fault = None
+    try:
+        if copies.normalized is not None:
+            facts = _named(kind, name, read_facts(kind, copies.normalized))
+    except RosError as error:
+        fault = error
+    try:
+        if copies.raw is not None and facts:
+            raw_facts = _read_raw_facts(kind, copies.raw, facts)
+        elif copies.raw is not None:
+            raw_facts = _named(kind, name, read_facts(kind, copies.raw))
+    except RosError as error:
+        raw_fault = error
+    if facts and raw_facts and (found := differences(kind, raw_facts, facts)):
+        lines = [difference.describe("raw", "normalized") for difference in found]
+        fault = Disagreement(f"it is at odds with its raw copy:\n{indented(lines)}")
+    return Examination(facts or raw_facts, raw_fault, fault)
+
+
+def _read_intact(kind: Kind, name: str, copies: Copies) -> JsonObject | None:
     """Read quickly a pair that is byte for byte what we write. None means that it takes a closer look."""
     if copies.raw is None:
         return None
@@ -55,16 +89,17 @@ def peek_reference(kind: Kind, data: bytes) -> str | None:
     return None
 
 
-def check_name(kind: Kind, name: str, facts: JsonObject) -> None:
+def _named(kind: Kind, name: str, facts: JsonObject) -> JsonObject:
     identity = facts[kind.identity]
     if file_name(identity) != name:
         raise Mismatch(
             f"it is under the wrong name: it holds {kind.name} {quoted(identity)}, "
             f"whose file is {file_name(identity)}."
         )
+    return facts
 
 
-def read_raw_facts(kind: Kind, raw: bytes, facts: JsonObject) -> JsonObject:
+def _read_raw_facts(kind: Kind, raw: bytes, facts: JsonObject) -> JsonObject:
     """Normalize a raw copy, taking from `facts` each time that only the original could interpret."""
     document = decode_stored(raw)
     kind_of(document, kind)
@@ -85,9 +120,3 @@ def _is_settled_by(raw_time: str, normalized_time: str) -> bool:
         return True
     # The original rounds in floating point, so an exact half of 100 ns may have gone down.
     return instant(ours) - instant(normalized_time) == 1 and bool(re.search(r"[.,]\d{7}50*\D", raw_time))
-
-
-def check_agreement(kind: Kind, facts: JsonObject, raw_facts: JsonObject) -> None:
-    if found := differences(kind, raw_facts, facts):
-        lines = [difference.describe("raw", "normalized") for difference in found]
-        raise Mismatch(f"it is at odds with its raw copy:\n{indented(lines)}")

@@ -552,4 +552,306 @@ CORE_SCHEMAS: dict[str, Any] = {
             "compensationBlocked": {"type": "typed-dict-field", "schema": {"type": "bool"}, "required": True},
         },
     },
+    "handoff": {
+        "type": "typed-dict",
+        "config": {"strict": True},
+        "fields": {
+            "schema": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": ["ros.handoff-authority"]},
+                "required": True,
+            },
+            "schemaVersion": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": [1]},
+                "required": True,
+            },
+            "authority": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "typed-dict",
+                    "config": {"strict": True},
+                    "fields": {
+                        "repositoryRevision": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "str"},
+                            "required": True,
+                        },
+                        "source": {"type": "typed-dict-field", "schema": {"type": "str"}, "required": True},
+                        "stateFingerprint": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "nullable", "schema": {"type": "str"}},
+                            "required": True,
+                        },
+                    },
+                },
+                "required": True,
+            },
+            "resolutionId": {
+                "type": "typed-dict-field",
+                "schema": {"type": "nullable", "schema": {"type": "str"}},
+                "required": True,
+            },
+            "authoritativeArtifacts": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "historicalDecisionReferences": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "facts": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "assumptions": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "unknowns": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "obligations": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "completedVerification": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "legalNextActions": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "supersededResolutionIds": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+        },
+    },
+    "recording": {
+        "type": "typed-dict",
+        "config": {"strict": True},
+        "fields": {
+            "schema": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": ["ros.handoff-recording"]},
+                "required": True,
+            },
+            "schemaVersion": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": [1]},
+                "required": True,
+            },
+            "name": {
+                "type": "typed-dict-field",
+                "schema": {"type": "nullable", "schema": {"type": "str"}},
+                "required": True,
+            },
+            "replaces": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "handoff": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "typed-dict",
+                    "config": {"strict": True},
+                    "fields": {
+                        "schema": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "literal", "expected": ["ros.handoff-authority"]},
+                            "required": True,
+                        },
+                        "schemaVersion": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "literal", "expected": [1]},
+                            "required": True,
+                        },
+                        "authority": {
+                            "type": "typed-dict-field",
+                            "schema": {
+                                "type": "typed-dict",
+                                "config": {"strict": True},
+                                "fields": {
+                                    "repositoryRevision": {
+                                        "type": "typed-dict-field",
+                                        "schema": {"type": "str"},
+                                        "required": True,
+                                    },
+                                    "source": {
+                                        "type": "typed-dict-field",
+                                        "schema": {"type": "str"},
+                                        "required": True,
+                                    },
+                                    "stateFingerprint": {
+                                        "type": "typed-dict-field",
+                                        "schema": {"type": "nullable", "schema": {"type": "str"}},
+                                        "required": True,
+                                    },
+                                },
+                            },
+                            "required": True,
+                        },
+                        "resolutionId": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "nullable", "schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "authoritativeArtifacts": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "historicalDecisionReferences": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "facts": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "assumptions": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "unknowns": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "obligations": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "completedVerification": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "legalNextActions": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                        "supersededResolutionIds": {
+                            "type": "typed-dict-field",
+                            "schema": {"type": "list", "items_schema": {"type": "str"}},
+                            "required": True,
+                        },
+                    },
+                },
+                "required": True,
+            },
+            "files": {
+                "type": "typed-dict-field",
+                "schema": {"type": "dict", "keys_schema": {"type": "str"}, "values_schema": {"type": "str"}},
+                "required": True,
+            },
+            "assessment": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "nullable",
+                    "schema": {
+                        "type": "typed-dict",
+                        "config": {"strict": True},
+                        "fields": {
+                            "assessmentId": {
+                                "type": "typed-dict-field",
+                                "schema": {"type": "str"},
+                                "required": True,
+                            },
+                            "digest": {
+                                "type": "typed-dict-field",
+                                "schema": {"type": "str"},
+                                "required": True,
+                            },
+                        },
+                    },
+                },
+                "required": True,
+            },
+            "effectIds": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "attempts": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "list",
+                    "items_schema": {
+                        "type": "typed-dict",
+                        "config": {"strict": True},
+                        "fields": {
+                            "effectId": {
+                                "type": "typed-dict-field",
+                                "schema": {"type": "str"},
+                                "required": True,
+                            },
+                            "attemptedAt": {
+                                "type": "typed-dict-field",
+                                "schema": {
+                                    "type": "function-after",
+                                    "function": {"type": "no-info", "function": normalize_timestamp},
+                                    "schema": {"type": "str"},
+                                },
+                                "required": True,
+                            },
+                            "state": {
+                                "type": "typed-dict-field",
+                                "schema": {
+                                    "type": "literal",
+                                    "expected": ["succeeded", "failed", "disputed", "reconciled", "unknown"],
+                                },
+                                "required": True,
+                            },
+                        },
+                    },
+                },
+                "required": True,
+            },
+        },
+    },
+    "seal": {
+        "type": "typed-dict",
+        "config": {"strict": True},
+        "fields": {
+            "schema": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": ["ros.ledger-seal"]},
+                "required": True,
+            },
+            "schemaVersion": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": [1]},
+                "required": True,
+            },
+            "parents": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
+            "files": {
+                "type": "typed-dict-field",
+                "schema": {"type": "dict", "keys_schema": {"type": "str"}, "values_schema": {"type": "str"}},
+                "required": True,
+            },
+        },
+    },
 }

@@ -3,6 +3,8 @@
 from hashlib import sha256
 from typing import NewType
 
+NAME_PATTERN = r"[0-9a-f]{64}\.json"
+
 FileName = NewType("FileName", str)
 
 

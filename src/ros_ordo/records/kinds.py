@@ -63,3 +63,10 @@ EFFECT = Kind(
 
 # Kinds are published in this order, so a resolution is durable before a record that refers to it.
 KINDS = (RESOLUTION, ASSESSMENT, SEARCH, EFFECT)
+
+# Documents that the ledger itself writes. They pass the same gate and validation as records.
+HANDOFF = Kind(name="handoff", command="", schema="ros.handoff-authority", version=1, identity="", folder="")
+RECORDING = Kind(
+    name="recording", command="", schema="ros.handoff-recording", version=1, identity="", folder="handoffs"
+)
+SEAL = Kind(name="seal", command="", schema="ros.ledger-seal", version=1, identity="", folder="seals")

@@ -120,7 +120,7 @@ def _kind_named(schema: object) -> Kind | None:
 
 
 def _see_example(kind: Kind) -> str:
-    return f" (see `ros ordo example {kind.name}`)"
+    return f" (see `ros ordo example {kind.name}`)" if kind.command else ""
 
 
 def _is(document: JsonObject, name: str) -> str:

@@ -1,7 +1,8 @@
 """The store of files under `.ros/ordo`, as the operations see it."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any
 
 from ros_ordo.records.copies import Copies
 from ros_ordo.records.kinds import JsonObject, Kind
@@ -13,41 +14,56 @@ from ros_ordo.store.writing import Draft
 
 class FileStore:
     def __init__(self, root: str) -> None:
-        self._layout = Layout(root)
-        self.location = self._layout.ledger
+        self.layout = Layout(root)
 
     def copies(self, kind: Kind, name: str) -> Copies:
-        return reading.read_copies(self._layout, kind, name)
+        return reading.read_copies(self.layout, kind, name)
 
     def read(self, kind: Kind, name: str, copies: Copies | None = None) -> Held | None:
         """Read one record, finished or not, and check its copies against each other."""
-        return reading.interpret(self._layout, kind, name, copies or self.copies(kind, name))
+        return reading.interpret(self.layout, kind, name, copies or self.copies(kind, name))
+
+    def read_all(self, kind: Kind, names: Iterable[str]) -> list[JsonObject]:
+        """The facts of those of the named records that readers can see."""
+        return [held.facts for name in names if (held := self.read(kind, name)) and held.finished]
 
     def raw_path(self, kind: Kind, name: str) -> str:
-        return os.path.join(self._layout.raw(kind), name)
+        return os.path.join(self.layout.raw(kind), name)
 
     def count(self, kind: Kind) -> int:
         from ros_ordo.store.survey import count_records
 
-        return count_records(self._layout, kind)
+        return count_records(self.layout, kind)
 
     def referring_to(self, kind: Kind, resolution_id: str) -> list[JsonObject]:
         """Read every record of a kind whose reference is this resolution."""
         from ros_ordo.store.survey import candidates
 
         assert kind.reference
-        records = (self.read(kind, name) for name in sorted(candidates(self._layout, kind, resolution_id)))
-        return [
-            held.facts
-            for held in records
-            if held and held.finished and held.facts[kind.reference] == resolution_id
-        ]
+        records = self.read_all(kind, sorted(set(candidates(self.layout, kind, resolution_id))))
+        return [facts for facts in records if facts[kind.reference] == resolution_id]
+
+    def summaries(self, kind: Kind, summarize: Callable[[JsonObject], Any]) -> list[tuple[Any, str, int]]:
+        """Each record's summary, file name and stamp. Summaries pick records out; answers come from files."""
+        from ros_ordo.store.survey import summaries
+
+        return summaries(self.layout, kind, summarize)
+
+    def read_document(self, kind: Kind, name: str) -> JsonObject:
+        from ros_ordo.store import documents
+
+        return documents.read(self.layout, kind, name)
+
+    def publish_document(self, kind: Kind, document: JsonObject) -> str:
+        from ros_ordo.store import documents
+
+        return documents.publish(self.layout, kind, document)
 
     def publish(self, kind: Kind, drafts: Sequence[Draft]) -> set[str]:
         """Store records durably, and return the names that another writer claimed first."""
-        published = writing.publish(self._layout, kind, drafts)
+        published = writing.publish(self.layout, kind, drafts)
         for folder, names in zip(
-            (self._layout.raw(kind), self._layout.normalized(kind)), published, strict=True
+            (self.layout.raw(kind), self.layout.normalized(kind)), published, strict=True
         ):
             for path in (os.path.join(folder, name) for name in names):
                 if not os.path.exists(path):
@@ -60,4 +76,4 @@ class FileStore:
         return published.lost
 
     def make_durable(self, kind: Kind, names: Collection[str]) -> None:
-        writing.make_durable(self._layout, kind, names)
+        writing.make_durable(self.layout, kind, names)

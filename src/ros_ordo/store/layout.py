@@ -6,6 +6,10 @@ from ros_ordo.errors import UsageError
 from ros_ordo.quoting import inert
 from ros_ordo.records.kinds import Kind
 
+IN_ROOT = ".ros/ordo"
+# Under raw/, so that git leaves the bytes alone.
+SET_ASIDE = "raw/set-aside"
+
 
 def find_root(declared: str | None) -> str:
     """The declared folder, else `ROS_ROOT`, else the nearest with a ledger or a repository, else this one."""
@@ -39,8 +43,8 @@ class Layout:
     def raw(self, kind: Kind) -> str:
         return f"{self.ledger}{os.sep}raw{os.sep}{kind.folder}"
 
-    def index(self, kind: Kind, purpose: str) -> str:
-        return os.path.join(self.cache, f"{kind.name}-{purpose}.sqlite")
+    def index(self, name: str) -> str:
+        return os.path.join(self.cache, f"{name}.sqlite")
 
     def shared_folders(self) -> list[str]:
         """The folders above those of the kinds. A record is durable only if their entries are too."""

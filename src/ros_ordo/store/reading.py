@@ -10,14 +10,7 @@ from typing import NamedTuple
 from ros_ordo.durable import BINARY
 from ros_ordo.errors import DamagedLedger, RosError, UnsupportedVersion
 from ros_ordo.quoting import inert
-from ros_ordo.records.copies import (
-    Copies,
-    check_agreement,
-    check_name,
-    read_facts,
-    read_intact,
-    read_raw_facts,
-)
+from ros_ordo.records.copies import Copies, Disagreement, examine
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store.layout import Layout
 
@@ -80,43 +73,36 @@ def read_copies(layout: Layout, kind: Kind, name: str) -> Copies:
 
 def interpret(layout: Layout, kind: Kind, name: str, copies: Copies) -> Held | None:
     """Turn the bytes under one name into a record, or raise an error that names the file at fault."""
-    if facts := read_intact(kind, name, copies):
-        return Held(facts, copies)
-    raw_path = f"{layout.raw(kind)}{os.sep}{name}"
-    path, leading = f"{layout.normalized(kind)}{os.sep}{name}", copies.normalized
-    if leading is None:
-        path, leading = raw_path, copies.raw
-    if leading is None:
-        return None
-    with blaming(path):
-        facts = read_facts(kind, leading)
-        check_name(kind, name, facts)
-    if copies.raw is not None and copies.normalized is not None:
-        with blaming(raw_path):
-            raw_facts = read_raw_facts(kind, copies.raw, facts)
-        with blaming(path, partner=raw_path):
-            check_agreement(kind, facts, raw_facts)
-    return Held(facts, copies)
+    facts, raw_fault, fault = examine(kind, name, copies)
+    if fault or raw_fault:
+        raw_path = os.path.join(layout.raw(kind), name)
+        if isinstance(fault, Disagreement):
+            fault = Disagreement(f"{fault}\nThe raw copy is {inert(raw_path)}")
+        if fault:
+            raise _blame(os.path.join(layout.normalized(kind), name), fault)
+        assert raw_fault
+        raise _blame(raw_path, raw_fault)
+    return Held(facts, copies) if facts else None
 
 
 @contextmanager
-def blaming(path: str, partner: str | None = None) -> Iterator[None]:
+def blaming(path: str) -> Iterator[None]:
     try:
         yield
     except RosError as error:
-        raise blame(path, error, partner) from None
+        raise _blame(path, error) from None
 
 
-def blame(path: str, error: RosError, partner: str | None = None) -> RosError:
+def _blame(path: str, error: RosError) -> RosError:
     """Reword a record's fault as that of the ledger file which holds it."""
     if isinstance(error, UnsupportedVersion):
         return UnsupportedVersion(f"the ledger file {inert(path)} cannot be read: {error}")
-    return damaged(path, f"{error}\nThe raw copy is {inert(partner)}" if partner else str(error))
+    return damaged(path, str(error))
 
 
 def damaged(path: str, reason: str) -> DamagedLedger:
     return DamagedLedger(
         f"the ledger file {inert(path)} is damaged: {reason}\n"
-        "Restore it from git or a backup. If it is no record, move it out of the ledger.",
+        "Restore it from git or a backup, or run `ros ordo verify` for the remedy.",
         path,
     )

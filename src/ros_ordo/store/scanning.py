@@ -1,22 +1,25 @@
-"""Lists a kind's folder, and skims its files for the resolution that each refers to."""
+"""Lists a kind's folder, and skims its files for what an index keeps of each."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 from zlib import crc32
 
-from ros_ordo.records.copies import peek_reference, read_facts
-from ros_ordo.records.kinds import Kind
+from ros_ordo.records.copies import Copies, peek_reference, read_facts
+from ros_ordo.records.identity import NAME_PATTERN
+from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store import stamps
 from ros_ordo.store.layout import Layout
-from ros_ordo.store.reading import blaming, damaged, read_file, read_with_status
+from ros_ordo.store.reading import blaming, damaged, interpret, read_file, read_with_status
 
 # Up to this many files, a scan also reads their raw copies, to catch an edit that moves a record elsewhere.
 # Past it, that would add half to the first view in a fresh clone.
 CROSS_CHECKED_UP_TO = 10_000
 
-# The bucket of the resolution that a file refers to, the file's name, and its stamp.
-Row = tuple[int, str, int]
+# What was skimmed from a file, the file's name, and its stamp.
+Row = tuple[Any, str, int]
+Scan = Callable[[list[str], int], Iterator[Row]]
 
 
 def bucket_of(resolution_id: str) -> int:
@@ -32,14 +35,44 @@ def json_files(folder: str) -> list[str]:
 
 
 def count(folder: str) -> int:
-    return sum(map(bool, map(re.compile(r"[0-9a-f]{64}\.json").fullmatch, json_files(folder))))
+    return sum(map(bool, map(re.compile(NAME_PATTERN).fullmatch, json_files(folder))))
 
 
-def scan(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Row]:
+def references(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Row]:
     """Read files to learn what each refers to. An unreadable one might refer to anything, so it is damage."""
     assert kind.reference
     folder, raw_folder = f"{layout.normalized(kind)}{os.sep}", f"{layout.raw(kind)}{os.sep}"
     cross_check = len(names) <= CROSS_CHECKED_UP_TO
+    for name, data, stamp in _files(folder, names, now):
+        reference = peek_reference(kind, data)
+        if reference is None:
+            with blaming(folder + name):
+                reference = read_facts(kind, data)[kind.reference]
+        yield bucket_of(reference), name, stamp
+        if cross_check and (raw := read_file(raw_folder + name)):
+            raw_reference = peek_reference(kind, raw)
+            if raw_reference not in (None, reference):
+                yield bucket_of(raw_reference), name, stamp
+
+
+def summaries(
+    layout: Layout, kind: Kind, summarize: Callable[[JsonObject], Any], names: list[str], now: int
+) -> Iterator[Row]:
+    """Read and check whole records, and keep a summary of each."""
+    folder = f"{layout.normalized(kind)}{os.sep}"
+    for name, data, stamp in _files(folder, names, now):
+        if kind.identity:
+            held = interpret(layout, kind, name, Copies(read_file(f"{layout.raw(kind)}{os.sep}{name}"), data))
+            assert held
+            yield summarize(held.facts), name, stamp
+        else:
+            from ros_ordo.store import documents
+
+            with blaming(folder + name):
+                yield summarize(documents.parse(kind, name, data)), name, stamp
+
+
+def _files(folder: str, names: list[str], now: int) -> Iterator[tuple[str, bytes, int]]:
     for name in names:
         try:
             data, status = read_with_status(folder + name)
@@ -47,13 +80,4 @@ def scan(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Row
             if os.path.islink(folder + name):
                 raise damaged(folder + name, "its name leads to no file.") from None
             continue  # A checkout has removed it since the listing.
-        reference = peek_reference(kind, data)
-        if reference is None:
-            with blaming(folder + name):
-                reference = read_facts(kind, data)[kind.reference]
-        stamp = stamps.settled_stamp(status, now)
-        yield bucket_of(reference), name, stamp
-        if cross_check and (raw := read_file(raw_folder + name)):
-            raw_reference = peek_reference(kind, raw)
-            if raw_reference not in (None, reference):
-                yield bucket_of(raw_reference), name, stamp
+        yield name, data, stamps.settled_stamp(name, status, now)

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from itertools import islice
 from operator import attrgetter
+from zlib import crc32
 
 # Stands for a status too recent to be trusted. It equals no stamp.
 RECENT = 0
@@ -22,13 +23,15 @@ _fields = attrgetter("st_ino", "st_size", "st_mtime_ns", _CHANGE_TIME)
 _changed_at = attrgetter(_CHANGE_TIME)
 
 
-def stamp(status: os.stat_result) -> int:
-    return hash(_fields(status))
+def stamp(name: str, status: os.stat_result) -> int:
+    # Where there are no inode numbers, only the name tells apart two files of one size and tick. Python's
+    # hash of text differs between processes, and that of integers does not.
+    return hash((crc32(name.encode("utf-8", "replace")), _fields(status)))
 
 
-def settled_stamp(status: os.stat_result, now: int) -> int:
+def settled_stamp(name: str, status: os.stat_result, now: int) -> int:
     """A stamp fit to keep. Clocks tick coarsely, so what changed in this tick may change again unseen."""
-    return stamp(status) if _changed_at(status) < now else RECENT
+    return stamp(name, status) if _changed_at(status) < now else RECENT
 
 
 def folder_stamp(folder: str, settled_before: int | None = None) -> bytes:
@@ -44,10 +47,10 @@ def folder_stamp(folder: str, settled_before: int | None = None) -> bytes:
 def stamp_all(folder: str, names: list[str]) -> list[int]:
     """Stamp many files. This is most of a view's time after a write, so no path is walked twice."""
     if os.stat not in os.supports_dir_fd:
-        return [stamp(os.stat(f"{folder}{os.sep}{name}")) for name in names]
+        return [stamp(name, os.stat(f"{folder}{os.sep}{name}")) for name in names]
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        return [hash(_fields(os.stat(name, dir_fd=descriptor))) for name in names]
+        return [stamp(name, os.stat(name, dir_fd=descriptor)) for name in names]
     finally:
         os.close(descriptor)
 

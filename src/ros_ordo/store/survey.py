@@ -1,11 +1,11 @@
-"""Counts a kind's records and finds those that refer to a resolution, reading as few files as is safe.
+"""Counts, finds and summarizes a kind's records, reading as few files as is safe.
 
 A folder whose stamp the index knows needs no listing. In any other, only files with new stamps are read.
-The index of references has these pieces:
+An index of rows has these pieces:
 
 - `folder`: the folder's stamp.
 - `stamps`: the stamp of every file that it knows.
-- A numbered shard for each group of resolution ids, with the rows of the files that refer to them.
+- Numbered shards of rows. References are spread over many by resolution id; summaries are all in one.
 """
 
 from __future__ import annotations
@@ -13,13 +13,14 @@ from __future__ import annotations
 import json
 import os
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from itertools import compress, islice
 from operator import not_
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ros_ordo.records.kinds import Kind
+from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store import scanning, stamps
 from ros_ordo.store.layout import Layout
 from ros_ordo.store.scanning import Row
@@ -31,6 +32,15 @@ if TYPE_CHECKING:
 # Below this, reading every file is as quick as opening an index.
 INDEXED_FROM = 200
 _SHARDS = 1024
+
+
+class _Skim(NamedTuple):
+    """One index: its name, the folder that it covers, and how its rows are made."""
+
+    name: str
+    folder: str
+    shards: int
+    scan: scanning.Scan
 
 
 class _Look(NamedTuple):
@@ -47,7 +57,7 @@ def count_records(layout: Layout, kind: Kind) -> int:
         return scanning.count(folder)
     from ros_ordo.store.index import Index, Unusable
 
-    with closing(Index(layout.index(kind, "count"))) as index:
+    with closing(Index(layout.index(f"{kind.name}-count"))) as index:
         with suppress(Unusable):
             if index.read("folder") == stamps.folder_stamp(folder):
                 return int(index.read("count"))
@@ -61,49 +71,60 @@ def count_records(layout: Layout, kind: Kind) -> int:
 
 def candidates(layout: Layout, kind: Kind, resolution_id: str) -> list[str]:
     """Name every file that refers to a resolution, and now and then one that does not."""
-    folder, bucket = layout.normalized(kind), scanning.bucket_of(resolution_id)
-    if _is_worth_indexing(folder):
-        rows = _indexed_shard(layout, kind, bucket % _SHARDS)
-    else:
-        rows = list(scanning.scan(layout, kind, scanning.json_files(folder), now=0))
-    return [name for found, name, _ in rows if found == bucket]
+    bucket = scanning.bucket_of(resolution_id)
+    skim = _Skim(
+        f"{kind.name}-references",
+        layout.normalized(kind),
+        _SHARDS,
+        partial(scanning.references, layout, kind),
+    )
+    return [name for found, name, _ in _rows(layout, skim, bucket % _SHARDS) if found == bucket]
 
 
-def _indexed_shard(layout: Layout, kind: Kind, shard: int) -> list[Row]:
+def summaries(layout: Layout, kind: Kind, summarize: Callable[[JsonObject], Any]) -> list[Row]:
+    """A summary of every record, in no order. Whoever changes what `summarize` returns renames it."""
+    scan = partial(scanning.summaries, layout, kind, summarize)
+    return _rows(layout, _Skim(summarize.__name__.strip("_"), layout.normalized(kind), 1, scan), 0)
+
+
+def _rows(layout: Layout, skim: _Skim, shard: int) -> list[Row]:
+    """At least the rows of one shard."""
+    if not _is_worth_indexing(skim.folder):
+        return list(skim.scan(scanning.json_files(skim.folder), 0))
     from ros_ordo.store.index import Index, Unusable
 
-    with closing(Index(layout.index(kind, "references"))) as index:
+    with closing(Index(layout.index(skim.name))) as index:
         with suppress(Unusable):
-            if index.read("folder") == stamps.folder_stamp(layout.normalized(kind)):
+            if index.read("folder") == stamps.folder_stamp(skim.folder):
                 return _read_shard(index, shard)
-            return _catch_up(layout, kind, index, shard, set(array("q", index.read("stamps"))))
+            return _catch_up(layout, skim, index, shard, set(array("q", index.read("stamps"))))
         index.close()
-        return _catch_up(layout, kind, index, shard, None)
+        return _catch_up(layout, skim, index, shard, None)
 
 
-def _catch_up(layout: Layout, kind: Kind, index: Index, wanted: int, known: set[int] | None) -> list[Row]:
+def _catch_up(layout: Layout, skim: _Skim, index: Index, wanted: int, known: set[int] | None) -> list[Row]:
     """Renew the index, from nothing if no stamps are `known`, and return the wanted shard."""
-    folder = layout.normalized(kind)
-    with _fresh_look(layout, folder) as look:
-        unread, kept = scanning.json_files(folder), []
+    with _fresh_look(layout, skim.folder) as look:
+        unread, kept = scanning.json_files(skim.folder), []
         if known:
             with suppress(FileNotFoundError):  # The scan that follows sorts that out.
-                present = stamps.stamp_all(folder, unread)
+                present = stamps.stamp_all(skim.folder, unread)
                 is_known = list(map(known.__contains__, present))
                 unread, kept = list(compress(unread, map(not_, is_known))), list(compress(present, is_known))
-        added = list(scanning.scan(layout, kind, unread, look.now))
+        added = list(skim.scan(unread, look.now))
+        homes = [row[0] % skim.shards if skim.shards > 1 else 0 for row in added]
         shards: dict[int, list[Row]]
         if known is None:
-            shards = {number: [] for number in range(_SHARDS)}
+            shards = {number: [] for number in range(skim.shards)}
         else:
             known.difference_update(kept)
             gone = known
-            touched = range(_SHARDS) if gone else {wanted, *(row[0] % _SHARDS for row in added)}
+            touched = range(skim.shards) if gone else {wanted, *homes}
             shards = {n: [row for row in _read_shard(index, n) if row[2] not in gone] for n in touched}
-        for row in added:
-            shards[row[0] % _SHARDS].append(row)
+        for home, row in zip(homes, added, strict=True):
+            shards[home].append(row)
         if look.stage:
-            pieces = {str(number): json.dumps(rows).encode() for number, rows in shards.items()}
+            pieces = {str(n): json.dumps(rows, separators=(",", ":")).encode() for n, rows in shards.items()}
             all_stamps = array("q", kept + [row[2] for row in added]).tobytes()
             index.replace(look.stage, pieces | {"folder": look.folder_stamp, "stamps": all_stamps})
     return shards[wanted]

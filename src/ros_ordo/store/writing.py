@@ -65,10 +65,34 @@ def publish(layout: Layout, kind: Kind, drafts: Sequence[Draft]) -> Published:
 
 def make_durable(layout: Layout, kind: Kind, names: Collection[str]) -> None:
     """Sync records that are present. A killed writer, git and the original all leave them unsynced."""
-    folders = [layout.raw(kind), layout.normalized(kind)]
-    files = (f"{folder}{os.sep}{name}" for folder in folders for name in names)
-    with closing(durable.SharedSyncs(layout.ledger, len(names))) as syncs:
-        syncs.sync(files, [*layout.shared_folders(), *folders])
+    sync_paths(
+        layout, [f"{folder}/{name}" for folder in (f"raw/{kind.folder}", kind.folder) for name in names]
+    )
+
+
+def sync_paths(layout: Layout, paths: Sequence[str]) -> None:
+    """Sync files, named relative to the ledger's folder, and the folders above them."""
+    if paths:
+        folders = [
+            os.path.join(layout.ledger, folder)
+            for folder in dict.fromkeys(p.rpartition("/")[0] for p in paths)
+        ]
+        with closing(durable.SharedSyncs(layout.ledger, len(paths) // 2)) as syncs:
+            syncs.sync(
+                (f"{layout.ledger}{os.sep}{path}" for path in paths), [*layout.shared_folders(), *folders]
+            )
+
+
+def publish_file(layout: Layout, folder: str, name: str, data: bytes) -> bool:
+    """Store one file durably, unless its name is taken. Then that file is made durable instead."""
+    durable.make_folder(folder)
+    target = os.path.join(folder, name)
+    with staging(layout) as stage:
+        _add_gitattributes(layout, stage)
+        durable.write_new(os.path.join(stage, "file"), data)
+        is_ours = durable.claim(os.path.join(stage, "file"), target)
+    durable.sync([target, *layout.shared_folders(), folder])
+    return is_ours
 
 
 def _add_gitattributes(layout: Layout, stage: str) -> None:

@@ -1,0 +1,105 @@
+"""Every call to git. Revisions and paths reach it as data, never as options, and nothing is written."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ros_ordo.errors import HistoryUnavailable
+from ros_ordo.quoting import inert
+
+# Inside a hook these name places relative to the hook's folder, which is not ours.
+_INHERITED_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+# Replacement objects would let a repository show another history than the one it has.
+_SETTINGS = {"GIT_LITERAL_PATHSPECS": "1", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+class Blob(NamedTuple):
+    object_id: str
+    content: bytes
+
+
+class Repository:
+    """The repository that holds `folder`. Paths are relative to that folder and use `/`."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def commit(self, revision: str) -> str | None:
+        """The id of the commit that a revision names, if this clone has it."""
+        if "\0" in revision:
+            return None
+        found = self._run(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}", allow=1
+        )
+        # `^REV` parses too, as an exclusion.
+        return commit if (commit := found.decode().strip()).isalnum() else None
+
+    def is_shallow(self) -> bool:
+        return self._run("rev-parse", "--is-shallow-repository").strip() == b"true"
+
+    def merge_bases(self, first: str, second: str) -> list[str]:
+        return self._run("merge-base", "--all", first, second, allow=1).decode().split()
+
+    def has_root_commit(self, tips: Sequence[str], since: Sequence[str]) -> bool:
+        """Whether the history between commits has one with no parent, as at a shallow clone's edge."""
+        return bool(self._run("rev-list", "--max-parents=0", *tips, "--not", *since, "--"))
+
+    def commits_since(self, commit: str) -> int:
+        return int(self._run("rev-list", "--count", "HEAD", "--not", commit, "--"))
+
+    def files(self, commit: str, *folders: str) -> dict[str, str]:
+        """The path and object id of each file under some folders at a commit."""
+        entries = os.fsdecode(self._run("ls-tree", "-r", "-z", commit, "--", *folders)).split("\0")[:-1]
+        return {
+            path: header.rpartition(" ")[2]
+            for header, _, path in (entry.partition("\t") for entry in entries)
+        }
+
+    def names(self, commit: str, folder: str) -> set[str]:
+        """The names directly in a folder at a commit. Quicker than `files` for a large one."""
+        listing = self._run("ls-tree", "-z", "--name-only", commit, "--", f"{folder}/")
+        return set(os.fsdecode(listing).replace(f"{folder}/", "").split("\0")[:-1])
+
+    def blobs(self, names: Sequence[str]) -> list[Blob | None]:
+        """Read objects named by id or as `COMMIT:./PATH`. What is no file inside the repository is None."""
+        if not names:
+            return []
+        # A name that would not stay on its line is asked for as the empty name, which is missing.
+        lines = b"".join(os.fsencode(name if name.isprintable() else "") + b"\n" for name in names)
+        output, at = self._run("cat-file", "--batch", "--follow-symlinks", stdin=lines), 0
+        blobs: list[Blob | None] = []
+        for _ in names:
+            header = output[at : output.index(b"\n", at)]
+            at += len(header) + 1
+            *words, size = header.split(b" ")
+            content = output[at : at + int(size)] if size.isdigit() else None
+            at += 0 if content is None else len(content) + 1
+            blobs.append(
+                Blob(words[0].decode(), content) if content is not None and words[-1] == b"blob" else None
+            )
+        return blobs
+
+    def object_id_of(self, path: str) -> str:
+        """The id that a working file would get, after filters such as LFS."""
+        return self._run("hash-object", "--", path).decode().strip()
+
+    def _run(self, *arguments: str, stdin: bytes = b"", allow: int = 0) -> bytes:
+        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED_PLACES}
+        try:
+            done = subprocess.run(
+                ["git", *arguments],
+                cwd=self._folder,
+                env=environment | _SETTINGS,
+                input=stdin,
+                capture_output=True,
+                check=False,
+            )
+        except OSError as error:
+            raise HistoryUnavailable(
+                f"cannot run git: {error.strerror}. Install it, or put it on PATH."
+            ) from error
+        if done.returncode not in (0, allow):
+            complaint = inert(" ".join(done.stderr.decode(errors="replace").split()))
+            raise HistoryUnavailable(f"git {arguments[0]} failed in {inert(self._folder)}: {complaint}")
+        return done.stdout

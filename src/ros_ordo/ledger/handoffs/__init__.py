@@ -1,0 +1,1 @@
+"""Recording a handoff, and judging later whether it still holds."""

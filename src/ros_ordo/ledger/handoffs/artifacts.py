@@ -1,0 +1,40 @@
+"""The files that a handoff names. Nothing outside the repository is read."""
+
+import os
+from functools import partial
+
+from ros_ordo.records.digests import digest_of_chunks
+
+_CHUNK_BYTES = 1024 * 1024
+
+
+class Artifacts:
+    def __init__(self, root: str) -> None:
+        self._root = top = root
+        while not os.path.exists(os.path.join(top, ".git")) and top != os.path.dirname(top):
+            top = os.path.dirname(top)
+        self._top = top if os.path.exists(os.path.join(top, ".git")) else root
+
+    def portable(self, path: str) -> str | None:
+        """Spell a path relative to the root, as every clone can. None if it leads out of the repository."""
+        if "\0" in path or not self._holds(os.path.realpath(os.path.join(self._root, path))):
+            return None
+        place = os.path.abspath(os.path.join(self._root, path))
+        if ".." in path or not self._holds(place):
+            # Only the system knows where `..` leads after a link, or how an outside name gets in.
+            folder, name = os.path.split(os.path.join(self._root, path))
+            place = os.path.normpath(os.path.join(os.path.realpath(folder), name))
+        return os.path.relpath(place, self._root).replace(os.sep, "/") if self._holds(place) else None
+
+    def digest(self, path: str) -> str | None:
+        """The digest of a file in the repository, or None if there is none by that name."""
+        place = os.path.join(self._root, path)
+        if self.portable(path) is None or not os.path.isfile(place):
+            return None
+        with open(place, "rb") as file:
+            return digest_of_chunks(iter(partial(file.read, _CHUNK_BYTES), b""))
+
+    def _holds(self, place: str) -> bool:
+        return os.path.normcase(os.path.join(place, "")).startswith(
+            os.path.normcase(os.path.join(self._top, ""))
+        )

@@ -1,0 +1,104 @@
+"""What a handoff rests on in the ledger, and the recording that keeps that."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from ros_ordo.errors import UnknownReference
+from ros_ordo.ledger.attempts import AttemptKey, Attempts
+from ros_ordo.ledger.handoffs.artifacts import Artifacts
+from ros_ordo.ledger.handoffs.recordings import Recordings
+from ros_ordo.projections.current import select_assessment
+from ros_ordo.quoting import inert, quoted
+from ros_ordo.records.codec import encode
+from ros_ordo.records.digests import digest
+from ros_ordo.records.identity import file_name, sort_key
+from ros_ordo.records.kinds import ASSESSMENT, RECORDING, RESOLUTION, JsonObject
+from ros_ordo.store.files import FileStore
+
+if TYPE_CHECKING:
+    from ros_ordo.projections.shapes import Attempt, Handoff
+    from ros_ordo.records.shapes import Assessment, Resolution
+
+
+class Basis(NamedTuple):
+    """A handoff's records as they are now."""
+
+    resolution: Resolution | None
+    assessments: list[Assessment]
+    attempt_keys: list[AttemptKey]
+    attempts: list[Attempt]
+
+    @property
+    def assessment(self) -> Assessment | None:
+        return select_assessment(self.assessments)
+
+    def assessment_note(self) -> JsonObject | None:
+        selected = self.assessment
+        return (
+            {"assessmentId": selected["assessmentId"], "digest": digest(encode(selected))}
+            if selected
+            else None
+        )
+
+
+def read_basis(store: FileStore, attempts: Attempts, handoff: Handoff, effect_ids: Collection[str]) -> Basis:
+    """Its effects are those named and those linked to its resolution, each with all of its attempts."""
+    resolution_id = handoff["resolutionId"]
+    resolutions, assessments = [], []
+    if resolution_id is not None:
+        resolutions = store.read_all(RESOLUTION, [file_name(resolution_id)])
+        assessments = store.referring_to(ASSESSMENT, resolution_id)
+    keys = attempts.of_effects(
+        {*effect_ids, *(effect_id for effect_id, _ in attempts.linked_to(resolution_id))}
+    )
+    resolution = cast("Resolution", resolutions[0]) if resolutions else None
+    return Basis(resolution, cast("list[Assessment]", assessments), keys, attempts.read(keys))
+
+
+def named_files(handoff: Handoff) -> list[str]:
+    return list(dict.fromkeys([handoff["authority"]["source"], *handoff["authoritativeArtifacts"]]))
+
+
+def record(store: FileStore, handoff: Handoff, name: str | None, effect_ids: list[str]) -> None:
+    basis = read_basis(store, Attempts(store), handoff, effect_ids)
+    recordings = Recordings(store)
+    heads = recordings.names().get(name, []) if name is not None else []
+    recording = {
+        "schema": RECORDING.schema,
+        "schemaVersion": RECORDING.version,
+        "name": name,
+        "replaces": heads,
+        "handoff": handoff,
+        "files": dict(_digested(store.layout.root, path) for path in named_files(handoff)),
+        "assessment": basis.assessment_note(),
+        "effectIds": sorted(
+            {*effect_ids, *(attempt["effectId"] for attempt in basis.attempts)}, key=sort_key
+        ),
+        "attempts": [
+            {key: seen[key] for key in ("effectId", "attemptedAt", "state")} for seen in basis.attempts
+        ],
+    }
+    if len(heads) == 1:
+        head = recordings.read(heads[0])
+        # Saying the same again is a repeat, and must not make a fork with another branch.
+        if head == recording | {"replaces": head["replaces"]}:
+            recording = head
+    store.publish_document(RECORDING, recording)
+
+
+def _digested(root: str, path: str) -> tuple[str, str]:
+    artifacts = Artifacts(root)
+    portable = artifacts.portable(path)
+    if portable is not None and (file_digest := artifacts.digest(portable)):
+        return portable, file_digest
+    if portable is None:
+        reason = "leads outside the repository"
+    else:
+        reason = "is not a regular file" if os.path.exists(os.path.join(root, path)) else "does not exist"
+    raise UnknownReference(
+        f"{quoted(path)} {reason}. To be recorded, the source and each authority artifact must be a file "
+        f"in the repository, named relative to {inert(root)}."
+    )

@@ -1,0 +1,98 @@
+"""Gathers what goes into a brief."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, cast
+
+from ros_ordo.ledger.handoffs.judging import Verdict
+from ros_ordo.projections import brief_items as items
+from ros_ordo.projections.brief import Brief, Section, fit
+from ros_ordo.records.identity import file_name
+from ros_ordo.records.kinds import SEARCH, JsonObject
+from ros_ordo.records.timestamps import instant
+from ros_ordo.store.files import FileStore
+
+if TYPE_CHECKING:
+    from ros_ordo.records.shapes import Search
+
+
+def brief(store: FileStore, verdict: Verdict, max_chars: int) -> Brief:
+    sides, longest = verdict.sides, max_chars // 4
+    warnings = [items.reason(verdict.check.status, text, longest) for text in verdict.check.reasons]
+    for side in sides:
+        if len(sides) > 1:
+            warnings += [
+                items.reason(status, f"{side.origin}: {text}", longest) for status, text in side.reasons
+            ]
+        warnings += [items.reason("replaced", note, longest) for note in side.notes]
+        warnings += [
+            items.open_attempt(attempt, own=True) for attempt in side.basis.attempts if attempt["open"]
+        ]
+        warnings += items.adverse_assessment(side.basis.assessment)
+    warnings += [items.open_attempt(attempt, own=False) for attempt in reversed(verdict.other_open)]
+    warnings += items.further_open_attempts(verdict.other_open_count - len(verdict.other_open))
+
+    def stated(title: str, member: str) -> Section:
+        lines = [
+            items.statement(text, f"{_label(number, len(sides))}{member}[{index}]", longest)
+            for number, side in enumerate(sides)
+            for index, text in enumerate(cast("JsonObject", side.handoff)[member])
+        ]
+        return Section(title, lines, len(lines))
+
+    basis = [
+        line
+        for number, side in enumerate(sides)
+        for line in items.basis(
+            _label(number, len(sides)),
+            side.origin,
+            side.handoff,
+            side.basis.resolution,
+            side.basis.assessment,
+        )
+    ]
+    sections = [
+        Section("Warnings", warnings, len(warnings)),
+        stated("Unknowns", "unknowns"),
+        stated("Obligations", "obligations"),
+        stated("Next actions", "legalNextActions"),
+        Section("Basis", basis, len(basis)),
+        stated("Facts", "facts"),
+        stated("Assumptions", "assumptions"),
+        stated("Authority artifacts", "authoritativeArtifacts"),
+        stated("Verified", "completedVerification"),
+        stated("Historical decisions", "historicalDecisionReferences"),
+        _misses(store, verdict),
+    ]
+    return fit(verdict.check.status, sections, max_chars)
+
+
+def _label(number: int, sides: int) -> str:
+    return f"side {number + 1}: " if sides > 1 else ""
+
+
+def _miss_summary(facts: JsonObject) -> Any:
+    return instant(facts["observedAt"]) if facts["outcome"] == "searched-not-found" else None
+
+
+def _misses(store: FileStore, verdict: Verdict) -> Section:
+    """Those that the resolution cites come first, then the latest. Only those that get shown are read."""
+    cited = {
+        file_name(evidence)
+        for side in verdict.sides
+        if (resolution := side.basis.resolution)
+        for evidences in (
+            resolution["evidenceUsed"],
+            *(c["provenanceEvidenceIds"] for c in resolution["coverage"]),
+        )
+        for evidence in evidences
+    }
+    rows = store.summaries(SEARCH, _miss_summary)
+    ranked = sorted(((name in cited, at, name) for at, name, _ in rows if at is not None), reverse=True)
+
+    def lines() -> Iterator[str]:
+        for _, _, name in ranked:
+            yield from (items.miss(cast("Search", facts)) for facts in store.read_all(SEARCH, [name]))
+
+    return Section("Scoped misses", lines(), len(ranked))

@@ -1,0 +1,149 @@
+"""Finds the handoff that a caller means, and judges it against the ledger and the repository as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from ros_ordo.errors import RosError, UnknownReference, reporting_io
+from ros_ordo.ledger.attempts import AttemptKey, Attempts
+from ros_ordo.ledger.handoffs.artifacts import Artifacts
+from ros_ordo.ledger.handoffs.basis import Basis, read_basis
+from ros_ordo.ledger.handoffs.recordings import Recordings, path_of
+from ros_ordo.ledger.handoffs.revision import note_on_commits, reasons_by_revision
+from ros_ordo.ledger.inputs import Input, opened, read_up_to
+from ros_ordo.projections import freshness
+from ros_ordo.projections.freshness import HandoffCheck, Reason, doubt, staleness, status_of
+from ros_ordo.quoting import abridged, quoted
+from ros_ordo.records.codec import MAX_RECORD_BYTES, decode
+from ros_ordo.records.kinds import HANDOFF, RECORDING
+from ros_ordo.records.validate import kind_of, normalize
+from ros_ordo.store.files import FileStore
+
+if TYPE_CHECKING:
+    from ros_ordo.projections.shapes import Attempt, Handoff
+
+_OTHER_ATTEMPTS_NAMED = 5
+
+
+class Judged(NamedTuple):
+    handoff: Handoff
+    # The recording or the input file that holds it.
+    origin: str
+    basis: Basis
+    reasons: list[Reason]
+    notes: list[str]
+
+
+class Verdict(NamedTuple):
+    """`sides` has one handoff, or one for each side of a fork."""
+
+    check: HandoffCheck
+    sides: list[Judged]
+    # The latest open attempts that are not the handoff's own, and how many there are in all.
+    other_open: list[Attempt]
+    other_open_count: int
+
+
+class Judge:
+    def __init__(self, store: FileStore) -> None:
+        self._store = store
+        self._recordings = Recordings(store)
+        self._attempts = Attempts(store)
+
+    def by_name(self, name: str) -> Verdict:
+        names = self._recordings.names()
+        if name not in names:
+            known = (
+                f"The names are {', '.join(abridged(list(map(quoted, names))))}."
+                if names
+                else "None has a name."
+            )
+            raise UnknownReference(f"no handoff is recorded as {quoted(name)}. {known}")
+        sides = [self._recorded(recording) for recording in names[name]]
+        if len(sides) == 1:
+            return self._verdict(sides, sides[0].reasons)
+        fork = doubt(
+            f"the name {quoted(name)} has forked: {' and '.join(side.origin for side in sides)} do not "
+            "replace each other. Record a handoff under this name to replace them all."
+        )
+        return self._verdict(sides, [fork])
+
+    def by_input(self, source: Input) -> Verdict:
+        file, handoff = _read_handoff(source)
+        judged = []
+        for recording in self._recordings.of(handoff):
+            judged.append(self._recorded(recording))
+            if not judged[-1].reasons:
+                break
+        if not judged:
+            basis = read_basis(self._store, self._attempts, handoff, ())
+            reasons = [
+                *self._authority(handoff, basis),
+                *reasons_by_revision(self._store.layout, handoff, basis, self._attempts),
+            ]
+            judged.append(Judged(handoff, file or "the input", basis, reasons, []))
+        best = min(judged, key=lambda side: ("fresh", "unknown", "stale").index(status_of(side.reasons)))
+        return self._verdict([best], best.reasons)
+
+    def _recorded(self, recording: str) -> Judged:
+        recorded = self._recordings.read(recording)
+        handoff, artifacts = recorded["handoff"], Artifacts(self._store.layout.root)
+        basis = read_basis(self._store, self._attempts, handoff, recorded["effectIds"])
+        reasons = [
+            staleness(f"{quoted(path)} {'has changed' if now else 'is gone'}.")
+            for path, then in recorded["files"].items()
+            if (now := artifacts.digest(path)) != then
+        ]
+        reasons += self._authority(handoff, basis)
+        reasons += freshness.changed_assessment(recorded["assessment"], basis.assessment_note())
+        reasons += freshness.changed_attempts(recorded["attempts"], basis.attempts)
+        replaced = self._recordings.is_replaced(recording)
+        notes = (
+            [f"a later handoff named {quoted(recorded['name'])} has replaced this one."] if replaced else []
+        )
+        return Judged(handoff, path_of(recording), basis, reasons, notes)
+
+    def _authority(self, handoff: Handoff, basis: Basis) -> Iterator[Reason]:
+        resolution_id = handoff["resolutionId"]
+        if resolution_id is None:
+            return
+        resolution = f"resolution {quoted(resolution_id)}"
+        if basis.resolution is None:
+            yield doubt(f"{resolution} is not in this ledger.")
+        elif basis.resolution["stateFingerprint"] != handoff["authority"]["stateFingerprint"]:
+            yield staleness(f"its state fingerprint disagrees with that of {resolution}.")
+        for recording in self._recordings.superseding(resolution_id)[:1]:
+            successor = quoted(self._recordings.read(recording)["handoff"]["resolutionId"])
+            yield staleness(f"{resolution} was declared superseded by {successor}, in {path_of(recording)}.")
+
+    def _verdict(self, sides: list[Judged], reasons: list[Reason]) -> Verdict:
+        own: set[AttemptKey] = {key for side in sides for key in side.basis.attempt_keys}
+        others = sorted((key for key in self._attempts.open() if key not in own), key=lambda key: key[::-1])
+        named = self._attempts.read(others[-_OTHER_ATTEMPTS_NAMED:])
+        notes = [note for side in sides for note in side.notes]
+        if len(sides) == 1:
+            notes += note_on_commits(self._store.layout, sides[0].handoff["authority"]["repositoryRevision"])
+        own_open = [attempt for side in sides for attempt in side.basis.attempts if attempt["open"]]
+        for whose, count, attempts in (("its own", len(own_open), own_open), ("other", len(others), named)):
+            if count:
+                ids = ", ".join(
+                    dict.fromkeys(quoted(seen["effectId"]) for seen in attempts[-_OTHER_ATTEMPTS_NAMED:])
+                )
+                notes.append(f"open attempts at {whose} effects: {count}, the latest at {ids}.")
+        check = HandoffCheck(status_of(reasons), tuple(reason.text for reason in reasons), tuple(notes))
+        return Verdict(check, sides, named, len(others))
+
+
+def _read_handoff(source: Input) -> tuple[str | None, Handoff]:
+    with reporting_io("read the input"), opened(source) as (file, stream):
+        raw = read_up_to(stream, MAX_RECORD_BYTES + 1)
+    try:
+        document = decode(raw)
+        # A recording stands for its handoff, which is how one side of a fork is asked about.
+        if document.get("schema") == RECORDING.schema:
+            return file, normalize(kind_of(document, RECORDING), document)["handoff"]
+        return file, cast("Handoff", normalize(kind_of(document, HANDOFF), document))
+    except RosError as error:
+        error.file = file
+        raise

@@ -1,0 +1,82 @@
+"""The recorded handoffs of a ledger, and how they replace each other. No clock orders them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from ros_ordo.records.codec import encode
+from ros_ordo.records.digests import digest, digest_named, name_of
+from ros_ordo.records.identity import sort_key
+from ros_ordo.records.kinds import RECORDING, JsonObject
+from ros_ordo.store.files import FileStore
+from ros_ordo.store.layout import IN_ROOT
+
+
+class _Summary(NamedTuple):
+    name: str | None
+    replaces: list[str]
+    handoff: str
+    resolution_id: str | None
+    superseded: list[str]
+
+
+def _recording_summary(recording: JsonObject) -> list[Any]:
+    handoff = recording["handoff"]
+    authority = handoff["resolutionId"], handoff["supersededResolutionIds"]
+    return [recording["name"], recording["replaces"], digest(encode(handoff)), *authority]
+
+
+def path_of(recording: str) -> str:
+    return f"{IN_ROOT}/{RECORDING.folder}/{name_of(recording)}"
+
+
+class Recordings:
+    """Each recording is known by its digest."""
+
+    def __init__(self, store: FileStore) -> None:
+        self._store = store
+        rows = store.summaries(RECORDING, _recording_summary)
+        self._all = {
+            digest_named(name): _Summary(*summary)
+            for summary, name, _ in sorted(rows, key=lambda row: row[1])
+        }
+        self._replaced = {earlier for summary in self._all.values() for earlier in summary.replaces}
+
+    def read(self, recording: str) -> JsonObject:
+        return self._store.read_document(RECORDING, name_of(recording))
+
+    def names(self) -> dict[str, list[str]]:
+        """Each name with the recordings that nothing has replaced. More than one is a fork."""
+        heads: dict[str, list[str]] = {}
+        for recording, summary in self._all.items():
+            if summary.name is not None and recording not in self._replaced:
+                heads.setdefault(summary.name, []).append(recording)
+        return {name: heads[name] for name in sorted(heads, key=sort_key)}
+
+    def of(self, handoff: Mapping[str, object]) -> list[str]:
+        """The recordings of exactly this document, those that nothing has replaced first."""
+        wanted = digest(encode(handoff))
+        return sorted(
+            (r for r, summary in self._all.items() if summary.handoff == wanted), key=self.is_replaced
+        )
+
+    def is_replaced(self, recording: str) -> bool:
+        return recording in self._replaced
+
+    def superseding(self, resolution_id: str) -> list[str]:
+        """The recordings that declare a resolution superseded, unless a successor made it current again."""
+        declaring = [r for r, summary in self._all.items() if resolution_id in summary.superseded]
+        if not declaring:
+            return []
+        overruled = self._ancestors(
+            r for r, summary in self._all.items() if summary.resolution_id == resolution_id
+        )
+        return [recording for recording in declaring if recording not in overruled]
+
+    def _ancestors(self, recordings: Iterable[str]) -> set[str]:
+        found: set[str] = set()
+        pending = list(recordings)
+        while pending:
+            if summary := self._all.get(pending.pop()):
+                pending += set(summary.replaces) - found
+                found.update(summary.replaces)
+        return found

@@ -1,0 +1,118 @@
+"""Judges a handoff that was never recorded by the only thing that it offers: its revision."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from ros_ordo.errors import HistoryUnavailable, RosError
+from ros_ordo.git import Repository
+from ros_ordo.ledger.attempts import Attempts
+from ros_ordo.ledger.handoffs.artifacts import Artifacts
+from ros_ordo.ledger.handoffs.basis import Basis, named_files
+from ros_ordo.projections.freshness import Reason, doubt, staleness
+from ros_ordo.quoting import quoted
+from ros_ordo.records.copies import read_facts
+from ros_ordo.records.digests import digest
+from ros_ordo.records.identity import file_name
+from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RESOLUTION, Kind
+from ros_ordo.store.layout import IN_ROOT, Layout
+from ros_ordo.store.reading import read_file
+from ros_ordo.store.scanning import json_files
+
+if TYPE_CHECKING:
+    from ros_ordo.projections.shapes import Handoff
+
+_UNRECORDED = "the handoff was not recorded, and"
+
+
+def pinned_commit(repository: Repository, revision: str) -> str | None:
+    """The commit that a revision spells out. A name such as HEAD may have meant any commit back then."""
+    commit = repository.commit(revision) if _is_hex(revision) else None
+    return commit if commit and commit.startswith(revision.lower()) else None
+
+
+def note_on_commits(layout: Layout, revision: str) -> list[str]:
+    with suppress(HistoryUnavailable):
+        repository = Repository(layout.root)
+        if (commit := pinned_commit(repository, revision)) and (count := repository.commits_since(commit)):
+            return [f"{count} commit{' was' if count == 1 else 's were'} made since revision {revision}."]
+    return []
+
+
+def reasons_by_revision(layout: Layout, handoff: Handoff, basis: Basis, attempts: Attempts) -> list[Reason]:
+    revision, repository = handoff["authority"]["repositoryRevision"], Repository(layout.root)
+    try:
+        commit = pinned_commit(repository, revision)
+        if commit is None:
+            fault = "is no commit in this clone" if _is_hex(revision) else "is symbolic, not a commit id"
+            return [doubt(f"{_UNRECORDED} its revision {quoted(revision)} {fault}.")]
+        reasons = list(_changed_files(layout, repository, commit, handoff))
+        if changed := _changed_records(layout, repository, commit, handoff, basis, attempts):
+            more = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
+            reasons.append(
+                doubt(f"{_UNRECORDED} its records changed since its revision: {changed[0]}{more}.")
+            )
+    except HistoryUnavailable as error:
+        return [doubt(f"{_UNRECORDED} its revision cannot be looked up: {error}")]
+    return reasons
+
+
+def _is_hex(revision: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-fA-F]{4,64}", revision))
+
+
+def _changed_files(layout: Layout, repository: Repository, commit: str, handoff: Handoff) -> Iterator[Reason]:
+    artifacts = Artifacts(layout.root)
+    paths = {path: artifacts.portable(path) for path in named_files(handoff)}
+    blobs = repository.blobs([f"{commit}:./{portable}" if portable else "" for portable in paths.values()])
+    for (path, portable), blob in zip(paths.items(), blobs, strict=True):
+        if portable is None:
+            yield doubt(f"{quoted(path)} leads outside the repository, so it was not read.")
+        elif blob is None:
+            yield doubt(f"{_UNRECORDED} {quoted(path)} is no file at its revision.")
+        elif (now := artifacts.digest(portable)) is None:
+            yield staleness(f"{quoted(path)} is gone.")
+        elif now != digest(blob.content) and repository.object_id_of(portable) != blob.object_id:
+            yield staleness(f"{quoted(path)} has changed.")
+
+
+def _changed_records(
+    layout: Layout, repository: Repository, commit: str, handoff: Handoff, basis: Basis, attempts: Attempts
+) -> list[str]:
+    """The files of the handoff's resolution, assessments and effects that were added, changed or removed."""
+    resolution_id = handoff["resolutionId"]
+    if resolution_id is None:
+        return []
+    paths = [
+        _path(RESOLUTION, file_name(resolution_id)),
+        *(_path(ASSESSMENT, file_name(assessment["assessmentId"])) for assessment in basis.assessments),
+        *(_path(EFFECT, name) for name in attempts.file_names(basis.attempt_keys)),
+    ]
+    changed = [
+        path
+        for path, blob in zip(paths, repository.blobs([f"{commit}:./{path}" for path in paths]), strict=True)
+        if not blob or digest(blob.content) != digest(read_file(os.path.join(layout.root, path)) or b"")
+    ]
+    effect_ids = {effect_id for effect_id, _ in basis.attempt_keys}
+    for kind in (ASSESSMENT, EFFECT):
+        gone = sorted(
+            repository.names(commit, f"{IN_ROOT}/{kind.folder}").difference(
+                json_files(layout.normalized(kind))
+            )
+        )
+        for name, blob in zip(
+            gone, repository.blobs([f"{commit}:./{_path(kind, n)}" for n in gone]), strict=True
+        ):
+            with suppress(RosError):
+                facts = read_facts(kind, blob.content if blob else b"")
+                if facts["resolutionId"] == resolution_id or facts.get("effectId") in effect_ids:
+                    changed.append(_path(kind, name))
+    return changed
+
+
+def _path(kind: Kind, name: str) -> str:
+    return f"{IN_ROOT}/{kind.folder}/{name}"

@@ -1,0 +1,80 @@
+"""The pull-request check: what git says the ledger held must still be there, unchanged."""
+
+import hashlib
+import os
+from contextlib import suppress
+
+from ros_ordo.errors import DamagedLedger, HistoryUnavailable
+from ros_ordo.git import Repository
+from ros_ordo.quoting import quoted
+from ros_ordo.records.digests import digest
+from ros_ordo.store.findings import Finding, finding
+from ros_ordo.store.layout import IN_ROOT, Layout
+from ros_ordo.store.reading import read_file
+
+_DEEPEN = (
+    "This is a shallow clone. Fetch the history with `git fetch --unshallow origin "
+    "'+refs/heads/*:refs/remotes/origin/*'`, or check out with `fetch-depth: 0`."
+)
+
+
+def merge_bases(layout: Layout, reference: str) -> list[str]:
+    """Find where HEAD and a reference parted. Whatever leaves that in doubt is an error, never a pass."""
+    repository = Repository(layout.root)
+    other, head = repository.commit(reference), repository.commit("HEAD")
+    is_shallow = repository.is_shallow()
+    if other is None or head is None:
+        missing = quoted("HEAD" if other else reference)
+        way_out = _DEEPEN if is_shallow else "Check its spelling, or fetch it with `git fetch origin`."
+        raise HistoryUnavailable(f"{missing} names no commit in this clone. {way_out}")
+    bases = repository.merge_bases(other, head)
+    # A shallow edge between the two may hide a later base than the one that git can see.
+    is_cut_off = (
+        is_shallow and not {other, head} & {*bases} and repository.has_root_commit([other, head], bases)
+    )
+    if not bases or is_cut_off:
+        way_out = _DEEPEN if is_shallow else "They share no history; name the branch that this one came from."
+        raise HistoryUnavailable(f"cannot find the merge base of HEAD and {quoted(reference)}. {way_out}")
+    return bases
+
+
+def rewritten_since(layout: Layout, base: str) -> list[Finding]:
+    """Hold the ledger at a commit against the one at HEAD and the one in the working tree."""
+    repository = Repository(layout.root)
+    before = {path: blob for path, blob in repository.files(base, IN_ROOT).items() if "/cache/" not in path}
+    nested = any(
+        os.path.lexists(os.path.join(folder, ".git"))
+        for folder in (layout.ledger, os.path.dirname(layout.ledger))
+    )
+    if not before and (nested or os.path.realpath(layout.ledger) != layout.ledger):
+        raise HistoryUnavailable(
+            "the ledger is a link or a repository of its own, so this one has no history of it."
+        )
+    committed = repository.files("HEAD", IN_ROOT)
+    suspects = [
+        path
+        for path, blob in before.items()
+        if committed.get(path) != blob or not _is_blob(layout, path, blob)
+    ]
+    findings = []
+    # Other bytes may yet be the same text with other line ends.
+    blobs = repository.blobs([name for path in suspects for name in (before[path], committed.get(path, ""))])
+    for path, old, new in zip(suspects, blobs[::2], blobs[1::2], strict=True):
+        versions = (new.content if new else None, _working_file(layout, path))
+        if not old or any(data is None or digest(data) != digest(old.content) for data in versions):
+            problem = f"it was {'removed' if None in versions else 'changed'} since commit {base[:12]}."
+            findings.append(finding("rewritten", path.removeprefix(f"{IN_ROOT}/"), problem))
+    return findings
+
+
+def _is_blob(layout: Layout, path: str, object_id: str) -> bool:
+    # Hashed here, since git would trust its own cache of file times and any `assume-unchanged` flag.
+    data = _working_file(layout, path)
+    algorithm = hashlib.sha1 if len(object_id) == 40 else hashlib.sha256
+    return data is not None and algorithm(b"blob %d\0%b" % (len(data), data)).hexdigest() == object_id
+
+
+def _working_file(layout: Layout, path: str) -> bytes | None:
+    with suppress(OSError, DamagedLedger):
+        return read_file(f"{layout.root}{os.sep}{path}")
+    return None

@@ -1,0 +1,104 @@
+"""The lines of a brief. Recorded text stands only in code spans on one line, so it can forge nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ros_ordo.quoting import inert
+
+if TYPE_CHECKING:
+    from ros_ordo.projections.shapes import Attempt, Handoff
+    from ros_ordo.records.shapes import Assessment, Resolution, Search
+
+_LONGEST_DETAIL = 200
+_MOST_DETAILS = 5
+
+
+def span(text: str, longest: int = _LONGEST_DETAIL) -> str:
+    shown = inert(text[:longest])[:longest]
+    fence = "`" * (1 + max(map(len, re.findall("`+", shown)), default=0))
+    padding = " " if fence != "`" or not shown else ""
+    cut = len(inert(text)) - len(shown)
+    return f"{fence}{padding}{shown}{padding}{fence}" + (f" (+{cut} characters cut)" if cut else "")
+
+
+def _spans(texts: Sequence[str]) -> str:
+    more = f" and {len(texts) - _MOST_DETAILS} more" if len(texts) > _MOST_DETAILS else ""
+    return ", ".join(map(span, texts[:_MOST_DETAILS])) + more or "none"
+
+
+def reason(label: str, text: str, longest: int) -> str:
+    return f"**{label.upper()}**: {span(text, longest)}"
+
+
+def statement(text: str, member: str, longest: int) -> str:
+    return f"{span(text, longest)} ({member})"
+
+
+def open_attempt(attempt: Attempt, own: bool) -> str:
+    blocks = (
+        "; retry blocked" * attempt["retryBlocked"]
+        + "; compensation blocked" * attempt["compensationBlocked"]
+    )
+    return (
+        f"**OPEN EFFECT**{'' if own else ' of other work'}: {span(attempt['effectId'])} is "
+        f"{attempt['state']} and may have happened; attempted {attempt['attemptedAt']}{blocks} "
+        f"(observations {_spans(attempt['observationIds'])})"
+    )
+
+
+def further_open_attempts(count: int) -> list[str]:
+    return (
+        [f"**OPEN EFFECT**: {count} earlier attempts of other work are open too (ros ordo effects --open)"]
+        if count
+        else []
+    )
+
+
+def adverse_assessment(assessment: Assessment | None) -> list[str]:
+    if assessment is None or (
+        assessment["semantic"] != "incorrect" and assessment["operational"] != "harmful-or-failed"
+    ):
+        return []
+    return [
+        f"**{'INCORRECT' if assessment['semantic'] == 'incorrect' else 'HARMFUL'}**: resolution "
+        f"{span(assessment['resolutionId'])} was {_verdict(assessment)}"
+    ]
+
+
+def _verdict(assessment: Assessment) -> str:
+    return (
+        f"assessed {assessment['semantic']} and {assessment['operational']} (assessment "
+        f"{span(assessment['assessmentId'])}, evidence {_spans(assessment['evidenceReferences'])})"
+    )
+
+
+def basis(
+    label: str, origin: str, handoff: Handoff, resolution: Resolution | None, assessment: Assessment | None
+) -> Iterator[str]:
+    authority = handoff["authority"]
+    yield (
+        f"{label}source {span(authority['source'])} at revision {span(authority['repositoryRevision'])}; "
+        f"members in parentheses are those of the handoff in {span(origin)}"
+    )
+    if resolution:
+        choice = resolution["selectedChoice"]
+        yield (
+            f"{label}resolution {span(resolution['resolutionId'])}: {span(resolution['outcome'])}"
+            f"{'' if choice is None else f', choosing {span(choice)}'}; "
+            f"{_verdict(assessment) if assessment else 'not assessed'}"
+        )
+    if superseded := handoff["supersededResolutionIds"]:
+        yield f"{label}it supersedes {_spans(superseded)}"
+
+
+def miss(search: Search) -> str:
+    """A miss never appears without what limits it."""
+    return (
+        f"{span(search['target'])} was not found in {span(search['scope'])} "
+        f"at {span(search['stateReference'])}; coverage {search['coverage']}; "
+        f"excluded {_spans(search['exclusions'])}; errors {_spans(search['errors'])} "
+        f"(search {span(search['observationId'])})"
+    )

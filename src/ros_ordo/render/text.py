@@ -1,0 +1,80 @@
+"""Plain text for a terminal. Recorded text is made inert here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ros_ordo.quoting import inert
+
+if TYPE_CHECKING:
+    from ros_ordo.ledger.verification import Sealing, Verification
+    from ros_ordo.projections.freshness import HandoffCheck
+    from ros_ordo.projections.shapes import Attempt
+
+# One long cell should not push every other row's columns out of sight.
+_WIDEST_PADDING = 48
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    lines = [header, *([inert(cell) for cell in row] for row in rows)]
+    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*lines, strict=True)]
+    for line in lines:
+        yield "  ".join(map(str.ljust, line, widths)).rstrip()
+
+
+def verification(result: Verification) -> Iterator[str]:
+    for path in result.repaired:
+        yield f"repaired: {path}"
+    for finding in result.findings:
+        yield f"{finding.code}: {inert(finding.path)}"
+        yield from (f"  {inert(line)}" for line in finding.problem.split("\n"))
+        yield f"  Remedy: {finding.remedy}"
+    verdict = counted(len(result.findings), "finding") if result.findings else "intact"
+    yield (
+        f"{verdict}: {counted(result.records, 'record')}, {counted(result.seals, 'seal')}, "
+        f"{counted(result.unsealed_files, 'file')} not yet sealed"
+    )
+
+
+def sealing(result: Sealing) -> Iterator[str]:
+    if result.seal is None:
+        yield "nothing to seal: the ledger is empty"
+    else:
+        yield f"{counted(result.sealed_files, 'new file')} sealed; the whole ledger is under {result.seal}"
+
+
+def check(result: HandoffCheck) -> Iterator[str]:
+    yield result.status
+    yield from (f"  reason: {inert(reason)}" for reason in result.reasons)
+    yield from (f"  note: {inert(note)}" for note in result.notes)
+
+
+def attempts(found: Sequence[Attempt]) -> Iterator[str]:
+    rows = [
+        (
+            attempt["effectId"],
+            attempt["attemptedAt"],
+            attempt["state"] + " (open)" * attempt["open"],
+            ", ".join(["retry"] * attempt["retryBlocked"] + ["compensation"] * attempt["compensationBlocked"])
+            or "-",
+            "-" if (seconds := attempt["secondsToReconcile"]) is None else f"{round(seconds, 3):.15g} s",
+        )
+        for attempt in found
+    ]
+    if rows:
+        yield from table(("EFFECT", "ATTEMPTED", "STATE", "BLOCKED", "RECONCILED AFTER"), rows)
+    yield f"{counted(len(found), 'attempt')}, {sum(attempt['open'] for attempt in found)} open"
+
+
+def names(heads: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    if not heads:
+        yield "No handoff is recorded under a name. Give a handoff file with --input."
+        return
+    yield "Choose a handoff with --name:"
+    for name, recordings in heads.items():
+        yield f"  {inert(name)}" + (f" (forked into {len(recordings)})" if len(recordings) > 1 else "")
