@@ -99,7 +99,8 @@ class Repository:
             raise HistoryUnavailable(
                 f"cannot run git: {error.strerror}. Install it, or put it on PATH."
             ) from error
-        if done.returncode not in (0, allow):
+        # With --quiet, git also dies in silence for some revisions that it cannot find.
+        if done.returncode not in (0, allow) and (done.stderr or not allow or done.returncode < 0):
             complaint = inert(" ".join(done.stderr.decode(errors="replace").split()))
             raise HistoryUnavailable(f"git {arguments[0]} failed in {inert(self._folder)}: {complaint}")
         return done.stdout

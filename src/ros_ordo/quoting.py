@@ -31,9 +31,9 @@ def _path_step(step: str | int) -> str:
     return f".{step}" if plain else f"[{quoted(step)}]"
 
 
-def abridged(items: Sequence[str]) -> list[str]:
-    left_out = len(items) - _MOST_ITEMS
-    return [*items[:_MOST_ITEMS], f"and {left_out} more"] if left_out > 0 else list(items)
+def abridged(items: Sequence[str], most: int = _MOST_ITEMS) -> list[str]:
+    left_out = len(items) - most
+    return [*items[:most], f"and {left_out} more"] if left_out > 0 else list(items)
 
 
 def indented(lines: Sequence[str]) -> str:

@@ -18,7 +18,7 @@ def test_each_command_is_documented_and_its_example_runs(root):
     manual = "".join(page.read_text(encoding="utf-8") for page in REPOSITORY.glob("docs/*.md"))
     for name in ordo_group.homes:
         usage, example = ordo(root, name, "--help").stdout.decode().split("Example:\n")
-        assert f"ros ordo {name} " in example
+        assert re.search(rf"ros ordo {name}\s", example)
         subprocess.run(
             ["bash", "-ec", textwrap.dedent(example)], cwd=root, env=shell_environment(), check=True
         )
@@ -39,7 +39,7 @@ COMPLETE = {
     ("typed", "offered"),
     [
         ("ros ordo obs", {"observe-search", "observe-effect"}),
-        ("ros ordo handoff --re", {"--revision", "--resolution-id"}),
+        ("ros ordo handoff --re", {"--revision", "--resolution-id", "--record"}),
         ("ros ordo schema ha", {"handoff"}),
     ],
 )

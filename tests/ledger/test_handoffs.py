@@ -119,6 +119,8 @@ def test_a_file_is_fresh_if_any_recording_of_it_holds(ledger, root):
     (root / "STATE.md").write_text("three")
     assert hand_off(ledger, record=True, name="work") == handoff
     assert ledger.check_handoff(handoff).status == "fresh"
+    recordings = root.glob(".ros/ordo/handoffs/*")
+    assert sorted(ledger.check_handoff(path).status for path in recordings) == ["fresh", "stale"]
     git(root, "restore", "STATE.md")
     assert [ledger.check_handoff(handoff).status, ledger.check_handoff(name="work").status] == [
         "fresh",
@@ -141,18 +143,22 @@ def test_a_fork_is_reported_until_a_recording_replaces_both_sides(ledger, root):
     status, (reason,), _ = ledger.check_handoff(name="work")
     assert (status, "forked" in reason, len(ledger.handoff_names()["work"])) == ("unknown", True, 2)
     assert all(words in ledger.brief(name="work").markdown for words in ("forked", "go left", "go right"))
-    assert ledger.check_handoff(root / reason.split(": ")[1].split()[0]).status == "fresh"
+    side = ledger.check_handoff(root / reason.split(": ")[1].split()[0])
+    assert (side.status, "forked" in side.notes[0]) == ("fresh", True)
+    (root / "STATE.md").write_text("three")
+    assert ledger.check_handoff(name="work").status == "stale"
     assert b"work (forked into 2)" in ordo(root, "brief").stdout
     hand_off(ledger, record=True, name="work")
     assert (ledger.check_handoff(name="work").status, ledger.verify().findings) == ("fresh", ())
 
 
-def test_going_back_to_a_superseded_resolution_is_declared_under_the_same_name(ledger):
-    hand_off(ledger, record=True, name="work", resolution_id="res-2", superseded=["res-1"])
-    hand_off(ledger, record=True, name="other")
-    assert ledger.check_handoff(name="other").status == "stale"
-    hand_off(ledger, record=True, name="work", superseded=["res-2"])
-    assert [ledger.check_handoff(name=name).status for name in ("work", "other")] == ["fresh"] * 2
+@pytest.mark.parametrize("name", [None, "work"])
+def test_only_the_opposite_declaration_overrules_a_supersession(ledger, name):
+    forward = hand_off(ledger, record=True, name=name, resolution_id="res-2", superseded=["res-1"])
+    silent = hand_off(ledger, record=True, name=name)
+    assert [ledger.check_handoff(handoff).status for handoff in (forward, silent)] == ["fresh", "stale"]
+    back = hand_off(ledger, record=True, name=name, superseded=["res-2"])
+    assert [ledger.check_handoff(h).status for h in (forward, silent, back)] == ["stale", "fresh", "fresh"]
 
 
 @pytest.mark.parametrize("revision", ["HEAD", "main", "cafe", "f" * 40, "--output=planted", "a\0b", "@{0}"])

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from ros_ordo import HistoryUnavailable, Ledger
-from tests.support.processes import commit, git, ordo, posix_only, refusal
+from tests.support.processes import commit, git, ordo, posix_only, refusal, ros
 from tests.support.records import FIXTURES, paths, resolution
 
 
@@ -66,10 +66,10 @@ def test_a_ledger_in_a_subfolder_with_converted_line_ends(root, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "reference", ["mian", "--output=planted", "--all", "^main", "main..work", "HEAD:.ros"]
+    "reference", ["mian", "--output=planted", "--all", "^main", "main..work", "HEAD:.ros", "HEAD@{99}"]
 )
 def test_what_names_no_commit_is_never_a_pass(root, reference):
-    refusal(ordo(root, "verify", "--since", reference), "history-unavailable")
+    assert "names no commit" in refusal(ordo(root, "verify", "--since", reference), "history-unavailable")
     assert not (root / "planted").exists()
 
 
@@ -99,3 +99,26 @@ def test_a_shallow_clone_fails_and_prints_a_fix_that_works(root, tmp_path, branc
     message = refusal(ordo(tmp_path / "clone", "verify", "--since", "origin/main"), "history-unavailable")
     git(tmp_path / "clone", *message.split("`")[1].replace("'", "").split()[1:])
     assert ordo(tmp_path / "clone", "verify", "--since", "origin/main").returncode == 0
+
+
+@pytest.mark.parametrize("trick", ["remove the nearest ledger", "add a nearer one"])
+def test_a_branch_cannot_change_which_ledger_is_checked(root, trick):
+    Ledger(root / "service").ingest(resolution())
+    (root / "service/app").mkdir()
+    commit(root)
+    shutil.rmtree(root / "service/.ros")
+    if trick == "add a nearer one":
+        Ledger(root / "service/app").ingest(resolution())
+    commit(root)
+    done = ros("ordo", "verify", "--since", "HEAD~1", cwd=root / "service/app")
+    assert (done.returncode, done.stdout.count(b"it was removed")) == (3, 3)
+
+
+def test_a_branch_that_follows_the_remedies_passes(ledger, root):
+    paths(root, "resolution", "res-1")[1].write_text("")
+    (root / ".ros/ordo/notes.txt").touch()
+    commit(root)
+    (root / ".ros/ordo/notes.txt").unlink()
+    ledger.verify(repair=True)
+    commit(root)
+    assert ledger.verify(since="HEAD~1").findings == ()

@@ -218,3 +218,15 @@ def test_an_empty_ledger_has_no_seal_and_a_missing_root_is_no_pass(tmp_path):
     assert not (tmp_path / ".ros").exists()
     with pytest.raises(UsageError):
         Ledger(tmp_path / "mistyped").verify()
+
+
+def test_the_documented_way_out_when_two_branches_sealed_one_id(ledger, root):
+    for branch, indent in (("side", 1), ("main", 2)):
+        git(root, "switch", "--force-create", branch, "main")
+        ledger.ingest(json.dumps(resolution("same"), indent=indent))
+        ledger.seal()
+        commit(root)
+    git(root, "merge", "--no-commit", "--strategy-option=ours", "side")
+    assert {code for code, _ in found(ledger)} == {"broken-seal"}
+    git(root, "restore", "--source", "HEAD", "--staged", "--worktree", ".ros/ordo/seals")
+    assert found(ledger, seals=[ledger.seal().seal], since="HEAD") == set()

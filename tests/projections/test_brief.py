@@ -54,7 +54,7 @@ def test_warnings_come_first_and_each_item_points_to_its_evidence(root):
     assert re.findall(r"^#+ (.*)", markdown, re.MULTILINE)[:7] == [
         *("Handoff: stale", "Warnings", "Unknowns", "Obligations", "Next actions", "Basis", "Facts")
     ]
-    assert re.findall(r"\*\*(.*?)\*\*", markdown) == ["STALE", "OPEN EFFECT", "INCORRECT", "OPEN EFFECT"]
+    assert re.findall(r"\*\*(.*?)\*\*", markdown) == ["STALE", "INCORRECT", "OPEN EFFECT", "OPEN EFFECT"]
     assert "- `second of next_actions` (legalNextActions[1])\n" in markdown
     assert markdown.endswith(
         "- `text` was not found in `text` at `commit:4be91d0`; coverage partial; "
@@ -95,7 +95,7 @@ def test_every_budget_is_kept_and_every_cut_is_counted(root):
 def test_one_long_statement_does_not_push_out_the_rest(root):
     markdown = (
         story(root, "text")
-        .brief(Ledger(root).handoff(revision="r", source="s", unknowns=["x" * 10_000], facts=["kept"]))
+        .brief(Ledger(root).handoff(revision="r", source="s", unknowns=["`" * 10_000], facts=["kept"]))
         .markdown
     )
     assert "(+8000 characters cut)" in markdown
@@ -115,3 +115,11 @@ def test_cited_misses_come_first_and_other_open_effects_are_counted(ledger, coun
     assert shown[:3] == ["s0", f"s{count - 1}", f"s{count - 2}"]
     assert len(shown) + brief.cut.get("Scoped misses", 0) == count
     assert ("245 earlier attempts" in brief.markdown) == (count == 250)
+
+
+def test_many_open_effects_push_out_no_other_warning_and_no_obligation(ledger):
+    ledger.import_records(
+        [resolution(), assessment(semantic="incorrect"), *(effect(str(n), str(n)) for n in range(60))]
+    )
+    handoff = ledger.handoff(revision="r", source="s", resolution_id="res-1", obligations=["roll back"])
+    assert all(words in ledger.brief(handoff).markdown for words in ("INCORRECT", "50 earlier", "roll back"))

@@ -18,7 +18,7 @@ from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import MAX_RECORD_BYTES, encode
 from ros_ordo.records.kinds import ASSESSMENT, EFFECT, KINDS, RESOLUTION, SEARCH, Kind
 from ros_ordo.store.files import FileStore
-from ros_ordo.store.layout import find_root
+from ros_ordo.store.layout import locate
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -42,17 +42,16 @@ class Ledger:
 
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
         with reporting_io("find the ledger"):
-            self._root = find_root(None if root is None else os.fspath(root))
-        self._store = FileStore(self._root)
+            self._store = FileStore(locate(None if root is None else os.fspath(root)))
 
     def __repr__(self) -> str:
-        return f"Ledger({self._root!r})"
+        return f"Ledger({self._store.layout.root!r})"
 
     @property
     def root(self) -> Path:
         from pathlib import Path
 
-        return Path(self._root)
+        return Path(self._store.layout.root)
 
     def ingest(self, record: Input, *, dry_run: bool = False) -> Receipt:
         """Store a resolution: one decision by a program or a model."""

@@ -2,16 +2,21 @@
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 
-from ros_ordo.errors import DamagedLedger, HistoryUnavailable
+from ros_ordo.errors import DamagedLedger, HistoryUnavailable, InvalidInput, LimitExceeded
 from ros_ordo.git import Repository
 from ros_ordo.quoting import quoted
+from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.digests import digest
+from ros_ordo.records.identity import NAME_PATTERN
 from ros_ordo.store.findings import Finding, finding
-from ros_ordo.store.layout import IN_ROOT, Layout
+from ros_ordo.store.layout import SET_ASIDE, Layout, is_repository
 from ros_ordo.store.reading import read_file
 
+# A stray file is no history, and removing it is the remedy that `verify` gives.
+_HISTORY = re.compile(rf"\.ros/ordo/(?!cache/)(.+/{NAME_PATTERN}|{SET_ASIDE}/[^.].*|\.gitattributes)$")
 _DEEPEN = (
     "This is a shallow clone. Fetch the history with `git fetch --unshallow origin "
     "'+refs/heads/*:refs/remotes/origin/*'`, or check out with `fetch-depth: 0`."
@@ -41,16 +46,18 @@ def merge_bases(layout: Layout, reference: str) -> list[str]:
 def rewritten_since(layout: Layout, base: str) -> list[Finding]:
     """Hold the ledger at a commit against the one at HEAD and the one in the working tree."""
     repository = Repository(layout.root)
-    before = {path: blob for path, blob in repository.files(base, IN_ROOT).items() if "/cache/" not in path}
-    nested = any(
-        os.path.lexists(os.path.join(folder, ".git"))
-        for folder in (layout.ledger, os.path.dirname(layout.ledger))
-    )
-    if not before and (nested or os.path.realpath(layout.ledger) != layout.ledger):
+    # Removing a ledger, or adding one nearer the working folder, must not change which one is checked.
+    ledgers = [
+        os.path.relpath(Layout(root).ledger, layout.root).replace(os.sep, "/")
+        for root in layout.possible_roots
+    ]
+    before = {path: blob for path, blob in repository.files(base, *ledgers).items() if _HISTORY.search(path)}
+    is_nested = is_repository(layout.ledger) or is_repository(os.path.dirname(layout.ledger))
+    if not before and (is_nested or os.path.realpath(layout.ledger) != layout.ledger):
         raise HistoryUnavailable(
             "the ledger is a link or a repository of its own, so this one has no history of it."
         )
-    committed = repository.files("HEAD", IN_ROOT)
+    committed = repository.files("HEAD", *ledgers)
     suspects = [
         path
         for path, blob in before.items()
@@ -61,10 +68,24 @@ def rewritten_since(layout: Layout, base: str) -> list[Finding]:
     blobs = repository.blobs([name for path in suspects for name in (before[path], committed.get(path, ""))])
     for path, old, new in zip(suspects, blobs[::2], blobs[1::2], strict=True):
         versions = (new.content if new else None, _working_file(layout, path))
-        if not old or any(data is None or digest(data) != digest(old.content) for data in versions):
-            problem = f"it was {'removed' if None in versions else 'changed'} since commit {base[:12]}."
-            findings.append(finding("rewritten", path.removeprefix(f"{IN_ROOT}/"), problem))
+        is_removed = None in versions
+        if old and not is_removed:
+            is_unchanged = all(digest(data or b"") == digest(old.content) for data in versions)
+            if is_unchanged or _was_unreadable(path, old.content):
+                continue
+        problem = f"it was {'removed' if is_removed else 'changed'} since commit {base[:12]}."
+        findings.append(finding("rewritten", "", problem)._replace(path=path))
     return findings
+
+
+def _was_unreadable(path: str, content: bytes) -> bool:
+    """Whether a file held no JSON at all. Mending it rewrites nothing, and must be able to pass the check."""
+    try:
+        return path.endswith(".json") and not decode_stored(content)
+    except InvalidInput:
+        return True
+    except LimitExceeded:
+        return False
 
 
 def _is_blob(layout: Layout, path: str, object_id: str) -> bool:

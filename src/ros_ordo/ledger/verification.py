@@ -115,7 +115,7 @@ def _repair(layout: Layout, found: Inspection) -> list[str]:
     records = [record for record in found.rebuildable if _matches_seals(record, found)]
     for record in records:
         if record.damaged is not None:
-            label = f"{record.kind.folder}-{record.name[:16]}-{name_of(digest(record.damaged))[:32]}.bin"
+            label = f"{record.kind.folder}-{record.name[:16]}-{name_of(digest(record.damaged))[:32]}.damaged"
             writing.publish_file(layout, os.path.join(layout.ledger, SET_ASIDE), label, record.damaged)
             durable.remove(os.path.join(layout.ledger, record.path))
     for kind in KINDS:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import TYPE_CHECKING
 
 from ros_ordo.quoting import inert
@@ -18,8 +19,9 @@ _MOST_DETAILS = 5
 
 def span(text: str, longest: int = _LONGEST_DETAIL) -> str:
     shown = inert(text[:longest])[:longest]
-    fence = "`" * (1 + max(map(len, re.findall("`+", shown)), default=0))
-    padding = " " if fence != "`" or not shown else ""
+    runs = set(re.findall("`+", shown))
+    fence = next(fence for length in count(1) if (fence := "`" * length) not in runs)
+    padding = " " if runs or not shown else ""
     cut = len(inert(text)) - len(shown)
     return f"{fence}{padding}{shown}{padding}{fence}" + (f" (+{cut} characters cut)" if cut else "")
 
@@ -49,12 +51,11 @@ def open_attempt(attempt: Attempt, own: bool) -> str:
     )
 
 
-def further_open_attempts(count: int) -> list[str]:
-    return (
-        [f"**OPEN EFFECT**: {count} earlier attempts of other work are open too (ros ordo effects --open)"]
-        if count
-        else []
-    )
+def further_open_attempts(number: int, own: bool) -> list[str]:
+    whose = "its own effects" if own else "other work"
+    return [
+        f"**OPEN EFFECT**: {number} earlier attempts of {whose} are open too (ros ordo effects --open)"
+    ] * (number > 0)
 
 
 def adverse_assessment(assessment: Assessment | None) -> list[str]:

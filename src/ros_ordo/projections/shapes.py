@@ -81,6 +81,7 @@ class Recording(TypedDict):
     schemaVersion: Literal[1]
     name: str | None
     replaces: list[str]
+    overrules: list[str]
     handoff: Handoff
     files: dict[str, str]
     assessment: RecordedAssessment | None

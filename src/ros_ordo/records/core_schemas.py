@@ -663,6 +663,11 @@ CORE_SCHEMAS: dict[str, Any] = {
                 "schema": {"type": "list", "items_schema": {"type": "str"}},
                 "required": True,
             },
+            "overrules": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": True,
+            },
             "handoff": {
                 "type": "typed-dict-field",
                 "schema": {

@@ -13,8 +13,8 @@ from ros_ordo.store.writing import Draft
 
 
 class FileStore:
-    def __init__(self, root: str) -> None:
-        self.layout = Layout(root)
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
 
     def copies(self, kind: Kind, name: str) -> Copies:
         return reading.read_copies(self.layout, kind, name)

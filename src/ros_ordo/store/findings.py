@@ -4,12 +4,10 @@ from typing import NamedTuple
 
 from ros_ordo.store.layout import IN_ROOT
 
-_RESTORE = (
-    "Restore it from git (`git log -- PATH` finds the commit, `git restore --source COMMIT PATH` does it)"
-)
+_RESTORE = "Run `git restore --source COMMIT PATH` with the commit that added it"
 
 _REMEDIES = {
-    "unreadable": f"{_RESTORE} or a backup.",
+    "unreadable": f"{_RESTORE}, or restore it from a backup.",
     "rebuildable": "Run `ros ordo verify --repair`, which sets it aside and rebuilds it from its raw copy.",
     "unsupported-version": "Upgrade ros-ordo, or if the version was edited, restore the file from git.",
     "misnamed": f"{_RESTORE}. If it is only a copy, move it out of the ledger.",
@@ -18,7 +16,7 @@ _REMEDIES = {
     "missing-raw": f"{_RESTORE}. If it is lost and unsealed, copy the normalized file here.",
     "unfinished": "Run `ros ordo verify --repair`, or repeat the command that was interrupted.",
     "dangling": "Restore that resolution from git, or ingest it.",
-    "broken-seal": f"{_RESTORE} or a backup.",
+    "broken-seal": f"{_RESTORE}, or restore it from a backup.",
     "unknown-seal": "Fetch or check out the history that was sealed. If this is that history, it was rolled "
     "back or rewritten: restore it from the commit that holds the seal.",
     "rewritten": "Run `git restore --source COMMIT PATH` with that commit, and commit the result.",

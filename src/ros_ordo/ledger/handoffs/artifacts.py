@@ -4,16 +4,15 @@ import os
 from functools import partial
 
 from ros_ordo.records.digests import digest_of_chunks
+from ros_ordo.store.layout import is_repository, up_to_repository
 
 _CHUNK_BYTES = 1024 * 1024
 
 
 class Artifacts:
     def __init__(self, root: str) -> None:
-        self._root = top = root
-        while not os.path.exists(os.path.join(top, ".git")) and top != os.path.dirname(top):
-            top = os.path.dirname(top)
-        self._top = top if os.path.exists(os.path.join(top, ".git")) else root
+        top = up_to_repository(root)[-1]
+        self._root, self._top = root, top if is_repository(top) else root
 
     def portable(self, path: str) -> str | None:
         """Spell a path relative to the root, as every clone can. None if it leads out of the repository."""

@@ -71,6 +71,7 @@ def record(store: FileStore, handoff: Handoff, name: str | None, effect_ids: lis
         "schemaVersion": RECORDING.version,
         "name": name,
         "replaces": heads,
+        "overrules": recordings.reversed_by(handoff["resolutionId"], handoff["supersededResolutionIds"]),
         "handoff": handoff,
         "files": dict(_digested(store.layout.root, path) for path in named_files(handoff)),
         "assessment": basis.assessment_note(),

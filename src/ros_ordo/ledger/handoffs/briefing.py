@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ros_ordo.ledger.handoffs.judging import Verdict
 from ros_ordo.projections import brief_items as items
 from ros_ordo.projections.brief import Brief, Section, fit
+from ros_ordo.quoting import abridged
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import SEARCH, JsonObject
 from ros_ordo.records.timestamps import instant
@@ -16,22 +17,12 @@ from ros_ordo.store.files import FileStore
 if TYPE_CHECKING:
     from ros_ordo.records.shapes import Search
 
+_MOST_OF_A_SORT = 10
+
 
 def brief(store: FileStore, verdict: Verdict, max_chars: int) -> Brief:
     sides, longest = verdict.sides, max_chars // 4
-    warnings = [items.reason(verdict.check.status, text, longest) for text in verdict.check.reasons]
-    for side in sides:
-        if len(sides) > 1:
-            warnings += [
-                items.reason(status, f"{side.origin}: {text}", longest) for status, text in side.reasons
-            ]
-        warnings += [items.reason("replaced", note, longest) for note in side.notes]
-        warnings += [
-            items.open_attempt(attempt, own=True) for attempt in side.basis.attempts if attempt["open"]
-        ]
-        warnings += items.adverse_assessment(side.basis.assessment)
-    warnings += [items.open_attempt(attempt, own=False) for attempt in reversed(verdict.other_open)]
-    warnings += items.further_open_attempts(verdict.other_open_count - len(verdict.other_open))
+    warnings = _warnings(verdict, longest)
 
     def stated(title: str, member: str) -> Section:
         lines = [
@@ -66,6 +57,25 @@ def brief(store: FileStore, verdict: Verdict, max_chars: int) -> Brief:
         _misses(store, verdict),
     ]
     return fit(verdict.check.status, sections, max_chars)
+
+
+def _warnings(verdict: Verdict, longest: int) -> list[str]:
+    """No one sort of warning may be so long that it pushes the others out."""
+    warnings = [
+        items.reason(verdict.check.status, text, longest)
+        for text in abridged(verdict.check.reasons, _MOST_OF_A_SORT)
+    ]
+    for side in verdict.sides:
+        warnings += items.adverse_assessment(side.basis.assessment)
+        warnings += [items.reason("notice", note, longest) for note in side.notes]
+    own = [attempt for side in verdict.sides for attempt in side.basis.attempts if attempt["open"]]
+    for attempts, total, is_own in (
+        (own[-_MOST_OF_A_SORT:], len(own), True),
+        (verdict.other_open, verdict.other_open_count, False),
+    ):
+        warnings += [items.open_attempt(attempt, is_own) for attempt in reversed(attempts)]
+        warnings += items.further_open_attempts(total - len(attempts), is_own)
+    return warnings
 
 
 def _label(number: int, sides: int) -> str:

@@ -16,6 +16,7 @@ from ros_ordo.projections import freshness
 from ros_ordo.projections.freshness import HandoffCheck, Reason, doubt, staleness, status_of
 from ros_ordo.quoting import abridged, quoted
 from ros_ordo.records.codec import MAX_RECORD_BYTES, decode
+from ros_ordo.records.digests import digest
 from ros_ordo.records.kinds import HANDOFF, RECORDING
 from ros_ordo.records.validate import kind_of, normalize
 from ros_ordo.store.files import FileStore
@@ -60,20 +61,23 @@ class Judge:
                 else "None has a name."
             )
             raise UnknownReference(f"no handoff is recorded as {quoted(name)}. {known}")
-        sides = [self._recorded(recording) for recording in names[name]]
+        sides = [self._recorded(recording, alone=False) for recording in names[name]]
         if len(sides) == 1:
             return self._verdict(sides, sides[0].reasons)
-        fork = doubt(
+        # Whichever side was meant, it is stale if all are.
+        reason = staleness if all(status_of(side.reasons) == "stale" for side in sides) else doubt
+        fork = (
             f"the name {quoted(name)} has forked: {' and '.join(side.origin for side in sides)} do not "
             "replace each other. Record a handoff under this name to replace them all."
         )
-        return self._verdict(sides, [fork])
+        texts = [f"side {number}: {text}" for number, side in enumerate(sides, 1) for _, text in side.reasons]
+        return self._verdict(sides, list(map(reason, [fork, *texts])))
 
     def by_input(self, source: Input) -> Verdict:
-        file, handoff = _read_handoff(source)
-        judged = []
-        for recording in self._recordings.of(handoff):
-            judged.append(self._recorded(recording))
+        file, handoff, own_digest = _read_handoff(source)
+        recordings, judged = self._recordings.of(handoff), []
+        for recording in [own_digest] if own_digest in recordings else recordings:
+            judged.append(self._recorded(recording, alone=True))
             if not judged[-1].reasons:
                 break
         if not judged:
@@ -86,7 +90,7 @@ class Judge:
         best = min(judged, key=lambda side: ("fresh", "unknown", "stale").index(status_of(side.reasons)))
         return self._verdict([best], best.reasons)
 
-    def _recorded(self, recording: str) -> Judged:
+    def _recorded(self, recording: str, alone: bool) -> Judged:
         recorded = self._recordings.read(recording)
         handoff, artifacts = recorded["handoff"], Artifacts(self._store.layout.root)
         basis = read_basis(self._store, self._attempts, handoff, recorded["effectIds"])
@@ -98,10 +102,11 @@ class Judge:
         reasons += self._authority(handoff, basis)
         reasons += freshness.changed_assessment(recorded["assessment"], basis.assessment_note())
         reasons += freshness.changed_attempts(recorded["attempts"], basis.attempts)
-        replaced = self._recordings.is_replaced(recording)
-        notes = (
-            [f"a later handoff named {quoted(recorded['name'])} has replaced this one."] if replaced else []
-        )
+        notes, name = [], quoted(recorded["name"])
+        if self._recordings.is_replaced(recording):
+            notes.append(f"a later handoff named {name} has replaced this one.")
+        if alone and self._recordings.is_forked(recording):
+            notes.append(f"its name {name} has forked, so another handoff claims that name too.")
         return Judged(handoff, path_of(recording), basis, reasons, notes)
 
     def _authority(self, handoff: Handoff, basis: Basis) -> Iterator[Reason]:
@@ -135,15 +140,15 @@ class Judge:
         return Verdict(check, sides, named, len(others))
 
 
-def _read_handoff(source: Input) -> tuple[str | None, Handoff]:
+def _read_handoff(source: Input) -> tuple[str | None, Handoff, str]:
     with reporting_io("read the input"), opened(source) as (file, stream):
         raw = read_up_to(stream, MAX_RECORD_BYTES + 1)
     try:
         document = decode(raw)
         # A recording stands for its handoff, which is how one side of a fork is asked about.
         if document.get("schema") == RECORDING.schema:
-            return file, normalize(kind_of(document, RECORDING), document)["handoff"]
-        return file, cast("Handoff", normalize(kind_of(document, HANDOFF), document))
+            return file, normalize(kind_of(document, RECORDING), document)["handoff"], digest(raw)
+        return file, cast("Handoff", normalize(kind_of(document, HANDOFF), document)), digest(raw)
     except RosError as error:
         error.file = file
         raise

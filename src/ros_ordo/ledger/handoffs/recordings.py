@@ -1,6 +1,6 @@
 """The recorded handoffs of a ledger, and how they replace each other. No clock orders them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ros_ordo.records.codec import encode
@@ -14,6 +14,7 @@ from ros_ordo.store.layout import IN_ROOT
 class _Summary(NamedTuple):
     name: str | None
     replaces: list[str]
+    overrules: list[str]
     handoff: str
     resolution_id: str | None
     superseded: list[str]
@@ -22,7 +23,13 @@ class _Summary(NamedTuple):
 def _recording_summary(recording: JsonObject) -> list[Any]:
     handoff = recording["handoff"]
     authority = handoff["resolutionId"], handoff["supersededResolutionIds"]
-    return [recording["name"], recording["replaces"], digest(encode(handoff)), *authority]
+    return [
+        recording["name"],
+        recording["replaces"],
+        recording["overrules"],
+        digest(encode(handoff)),
+        *authority,
+    ]
 
 
 def path_of(recording: str) -> str:
@@ -62,21 +69,19 @@ class Recordings:
     def is_replaced(self, recording: str) -> bool:
         return recording in self._replaced
 
-    def superseding(self, resolution_id: str) -> list[str]:
-        """The recordings that declare a resolution superseded, unless a successor made it current again."""
-        declaring = [r for r, summary in self._all.items() if resolution_id in summary.superseded]
-        if not declaring:
-            return []
-        overruled = self._ancestors(
-            r for r, summary in self._all.items() if summary.resolution_id == resolution_id
-        )
-        return [recording for recording in declaring if recording not in overruled]
+    def is_forked(self, recording: str) -> bool:
+        name = self._all[recording].name
+        return name is not None and len(self.names().get(name, ())) > 1
 
-    def _ancestors(self, recordings: Iterable[str]) -> set[str]:
-        found: set[str] = set()
-        pending = list(recordings)
-        while pending:
-            if summary := self._all.get(pending.pop()):
-                pending += set(summary.replaces) - found
-                found.update(summary.replaces)
-        return found
+    def superseding(self, resolution_id: str) -> list[str]:
+        """The recordings that declare a resolution superseded, and that no other has overruled."""
+        overruled = {earlier for summary in self._all.values() for earlier in summary.overrules}
+        return [
+            r
+            for r, summary in self._all.items()
+            if resolution_id in summary.superseded and r not in overruled
+        ]
+
+    def reversed_by(self, current: str | None, superseded: list[str]) -> list[str]:
+        """The recordings that declare the opposite: one of `superseded` in place of `current`."""
+        return [r for r, s in self._all.items() if s.resolution_id in superseded and current in s.superseded]
