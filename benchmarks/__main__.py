@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.timing import Figure
-from benchmarks.work import BATCH, BATCH_AGAIN, INTERFACES, PLAIN_LOOP, Workload
+from benchmarks.work import BATCH, BATCH_AGAIN, BUSY, INTERFACES, PLAIN_LOOP, Workload
 
 Results = dict[str, dict[int, Figure]]
 
@@ -43,7 +43,11 @@ def targets(results: Results) -> Iterator[tuple[str, float, float]]:
     """Yield what each target measures, the worst figure for it, and the most that it allows."""
     for words, size, most_b, most_megabytes in TARGETS:
         figures = [
-            f for work, row in results.items() if words in work for at, f in row.items() if size in (None, at)
+            f
+            for work, row in results.items()
+            if words in work and BUSY not in work
+            for at, f in row.items()
+            if size in (None, at)
         ]
         label = f"{words} at {f'{size:,}' if size else 'any size'}"
         if figures:

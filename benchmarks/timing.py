@@ -37,11 +37,10 @@ class Figure(NamedTuple):
     b_seconds: float
 
 
-def _run(command: list[str]) -> tuple[Sample, bytes]:
+def _run(command: list[str], stdout: int = subprocess.DEVNULL) -> tuple[Sample, bytes]:
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        output = process.stdout.read()
+    with subprocess.Popen(command, stdout=stdout) as process:
+        output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -63,7 +62,7 @@ def plain_loop(ledger_root: Path, destination: Path) -> Sample:
 
 
 def _timed_inside(*arguments: str) -> Sample:
-    sample, output = _run([*_INSIDE, *arguments])
+    sample, output = _run([*_INSIDE, *arguments], subprocess.PIPE)
     return sample._replace(seconds=float(output))
 
 

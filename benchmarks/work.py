@@ -14,6 +14,7 @@ from benchmarks.timing import Figure, Operation, Sample, as_call, as_command, me
 Interface = Callable[[Operation], Sample]
 INTERFACES: dict[str, Interface] = {"command": as_command, "python": as_call}
 BATCH, BATCH_AGAIN, PLAIN_LOOP = "a batch of resolutions", "the same batch again", "a plain loop of its files"
+BUSY = ", busy"
 # Also the most effects and searches. Committing more would take longer than all the rest.
 _MOST_IN_GIT = 10_000
 
@@ -32,9 +33,8 @@ class Workload:
         yield from self._batches(INTERFACES[interface])
         if interface == "command":
             yield PLAIN_LOOP, measure(lambda: plain_loop(self._root, self._new_folder()), self._slow_runs)
-        yield from self._views(INTERFACES[interface])
-        yield from self._writes(INTERFACES[interface])
-        yield from self._trust(INTERFACES[interface])
+        for part in (self._views, self._writes, self._integrity, self._handoffs, self._with_effects):
+            yield from part(INTERFACES[interface])
         for name in ("schema", "example"):
             operation = Operation(self._root, [name, "resolution"], name, {"name": "resolution"})
             yield f"`{name}`", measure(partial(INTERFACES[interface], operation), self._runs)
@@ -90,42 +90,48 @@ class Workload:
                 measure(lambda c=command, m=make: run(self._write(c, m)), self._runs),
             )
 
-    def _trust(self, run: Interface) -> Iterator[tuple[str, Figure]]:
-        def row(label: str, operation: Operation, runs: int) -> tuple[str, Figure]:
-            return label, measure(partial(run, operation), runs)
-
+    def _integrity(self, run: Interface) -> Iterator[tuple[str, Figure]]:
         self._warm_page_cache()
-        yield row("`verify`", self._operation("verify"), self._slow_runs)
-        yield row("`seal`, the first", self._operation("seal"), 1)
-        yield row("`verify`, all sealed", self._operation("verify"), self._slow_runs)
+        yield "`verify`", measure(partial(run, self._operation("verify")), self._slow_runs)
+        yield "`seal`, the first", measure(partial(run, self._operation("seal")), 1)
+        yield "`verify`, all sealed", measure(partial(run, self._operation("verify")), self._slow_runs)
 
-        others = range(-min(self._size, _MOST_IN_GIT), 0)
-        records = chain(map(self._records.effect, others), map(self._records.search, others))
-        as_command(self._batch("import", None, save(self._folder / "others.jsonl", records)))
+    def _handoffs(self, run: Interface, suffix: str = "") -> Iterator[tuple[str, Figure]]:
         (self._root / "STATE.md").write_text("The state of the work.\n" * 200)
         in_git = self._size <= _MOST_IN_GIT
-        self._git("init")
+        self._git("init", "--quiet")
         self._git("add", "." if in_git else "STATE.md")
-        self._git("commit", "--message", "Record")
-        declared = {"revision": self._git("rev-parse", "HEAD"), "source": "STATE.md"}
-        declared["resolution_id"] = self._records.identity("res", 0)
-        recording = self._operation("handoff", **declared, name="work", record=True)
-        run(recording)
-        run(self._operation("brief", name="work"))
-        yield row("`handoff`, recorded", recording, self._runs)
+        self._git("commit", "--quiet", "--allow-empty", "--message", "Record")
+        revision, file = self._git("rev-parse", "HEAD"), str(self._folder / "handoff.json")
+        declared = {"source": "STATE.md", "resolution_id": self._records.identity("res", 0)}
+        operations = {
+            "`handoff`, recording": self._operation(
+                "handoff", **declared, revision=revision, name="work", record=True
+            )
+        }
+        # With a shorter revision it is another document, of which there is no recording.
+        as_command(self._operation("handoff", **declared, revision=revision[:12], output=file))
         for command in ("check-handoff", "brief"):
-            yield row(f"`{command}`, by name", self._operation(command, name="work"), self._runs)
-        yield row("`effects`", self._operation("effects"), min(self._runs, 5))
-        if in_git:
-            file = str(self._folder / "handoff.json")
-            as_command(
-                self._operation("handoff", **declared | {"revision": declared["revision"][:12]}, output=file)
+            operations[f"`{command}`, by name"] = by_name = self._operation(command, name="work")
+            if in_git:
+                operations[f"`{command}`, unrecorded"] = by_name._replace(
+                    arguments=[command, "--input", file], keywords={"handoff": file}
+                )
+        for label, operation in operations.items():
+            run(operation)
+            yield label + suffix, measure(partial(run, operation), self._runs)
+        if in_git and not suffix:
+            yield (
+                "`verify`, since a commit",
+                measure(partial(run, self._operation("verify", since="HEAD")), self._slow_runs),
             )
-            unrecorded = Operation(
-                self._root, ["check-handoff", "--input", file], "check_handoff", {"handoff": file}
-            )
-            yield row("`check-handoff`, unrecorded", unrecorded, self._runs)
-            yield row("`verify`, since a commit", self._operation("verify", since="HEAD"), self._slow_runs)
+
+    def _with_effects(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        numbers = range(-min(self._size, _MOST_IN_GIT), 0)
+        records = chain(map(self._records.effect, numbers), map(self._records.search, numbers))
+        as_command(self._batch("import", None, save(self._folder / "others.jsonl", records)))
+        yield from self._handoffs(run, BUSY)
+        yield f"`effects`{BUSY}", measure(partial(run, self._operation("effects")), min(self._runs, 5))
 
     def _git(self, *arguments: str) -> str:
         settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]

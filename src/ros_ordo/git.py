@@ -24,11 +24,15 @@ class Repository:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
+        self._commits: dict[str, str | None] = {}
 
     def commit(self, revision: str) -> str | None:
         """The id of the commit that a revision names, if this clone has it."""
-        if "\0" in revision:
-            return None
+        if revision not in self._commits:
+            self._commits[revision] = None if "\0" in revision else self._find_commit(revision)
+        return self._commits[revision]
+
+    def _find_commit(self, revision: str) -> str | None:
         found = self._run(
             "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}", allow=1
         )

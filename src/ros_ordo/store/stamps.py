@@ -24,9 +24,11 @@ _changed_at = attrgetter(_CHANGE_TIME)
 
 
 def stamp(name: str, status: os.stat_result) -> int:
-    # Where there are no inode numbers, only the name tells apart two files of one size and tick. Python's
-    # hash of text differs between processes, and that of integers does not.
-    return hash((crc32(name.encode("utf-8", "replace")), _fields(status)))
+    if status.st_ino:
+        return hash(_fields(status))
+    # With no inode numbers, only the name tells apart two files of one size and tick. Python's hash of text
+    # differs between processes, and that of integers does not.
+    return hash((crc32(name.encode(errors="replace")), _fields(status)))
 
 
 def settled_stamp(name: str, status: os.stat_result, now: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ros_ordo.errors import RosError, UnknownReference, reporting_io
+from ros_ordo.git import Repository
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.basis import Basis, read_basis
@@ -49,6 +50,7 @@ class Verdict(NamedTuple):
 class Judge:
     def __init__(self, store: FileStore) -> None:
         self._store = store
+        self._repository = Repository(store.layout.root)
         self._recordings = Recordings(store)
         self._attempts = Attempts(store)
 
@@ -84,7 +86,7 @@ class Judge:
             basis = read_basis(self._store, self._attempts, handoff, ())
             reasons = [
                 *self._authority(handoff, basis),
-                *reasons_by_revision(self._store.layout, handoff, basis, self._attempts),
+                *reasons_by_revision(self._store.layout, self._repository, handoff, basis, self._attempts),
             ]
             judged.append(Judged(handoff, file or "the input", basis, reasons, []))
         best = min(judged, key=lambda side: ("fresh", "unknown", "stale").index(status_of(side.reasons)))
@@ -128,7 +130,7 @@ class Judge:
         named = self._attempts.read(others[-_OTHER_ATTEMPTS_NAMED:])
         notes = [note for side in sides for note in side.notes]
         if len(sides) == 1:
-            notes += note_on_commits(self._store.layout, sides[0].handoff["authority"]["repositoryRevision"])
+            notes += note_on_commits(self._repository, sides[0].handoff["authority"]["repositoryRevision"])
         own_open = [attempt for side in sides for attempt in side.basis.attempts if attempt["open"]]
         for whose, count, attempts in (("its own", len(own_open), own_open), ("other", len(others), named)):
             if count:

@@ -35,16 +35,17 @@ def pinned_commit(repository: Repository, revision: str) -> str | None:
     return commit if commit and commit.startswith(revision.lower()) else None
 
 
-def note_on_commits(layout: Layout, revision: str) -> list[str]:
+def note_on_commits(repository: Repository, revision: str) -> list[str]:
     with suppress(HistoryUnavailable):
-        repository = Repository(layout.root)
         if (commit := pinned_commit(repository, revision)) and (count := repository.commits_since(commit)):
             return [f"{count} commit{' was' if count == 1 else 's were'} made since revision {revision}."]
     return []
 
 
-def reasons_by_revision(layout: Layout, handoff: Handoff, basis: Basis, attempts: Attempts) -> list[Reason]:
-    revision, repository = handoff["authority"]["repositoryRevision"], Repository(layout.root)
+def reasons_by_revision(
+    layout: Layout, repository: Repository, handoff: Handoff, basis: Basis, attempts: Attempts
+) -> list[Reason]:
+    revision = handoff["authority"]["repositoryRevision"]
     try:
         commit = pinned_commit(repository, revision)
         if commit is None:
