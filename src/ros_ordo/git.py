@@ -54,16 +54,10 @@ class Repository:
 
     def files(self, commit: str, *folders: str) -> dict[str, str]:
         """The path and object id of each file under some folders at a commit."""
-        entries = os.fsdecode(self._run("ls-tree", "-r", "-z", commit, "--", *folders)).split("\0")[:-1]
-        return {
-            path: header.rpartition(" ")[2]
-            for header, _, path in (entry.partition("\t") for entry in entries)
-        }
-
-    def names(self, commit: str, folder: str) -> set[str]:
-        """The names directly in a folder at a commit. Quicker than `files` for a large one."""
-        listing = self._run("ls-tree", "-z", "--name-only", commit, "--", f"{folder}/")
-        return set(os.fsdecode(listing).replace(f"{folder}/", "").split("\0")[:-1])
+        listing = os.fsdecode(self._run("ls-tree", "-r", "-z", commit, "--", *folders))
+        # Each entry is a mode, a type and an id, then a tab and the path.
+        entries = (entry.partition("\t") for entry in listing.split("\0")[:-1])
+        return {path: header.rpartition(" ")[2] for header, _, path in entries}
 
     def blobs(self, names: Sequence[str]) -> list[Blob | None]:
         """Read objects named by id or as `COMMIT:./PATH`. What is no file inside the repository is None."""

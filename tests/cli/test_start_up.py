@@ -15,10 +15,10 @@ HEAVY = {
     "tempfile",
 }
 LIST_MODULES = """
-import atexit, sys
-atexit.register(lambda: print(*sys.modules, file=sys.stderr))
-from ros_ordo.cli import main
-main()
+import sys
+from ros_ordo.cli import execute
+assert execute() == 0
+print(*sys.modules, file=sys.stderr)
 """
 
 

@@ -45,7 +45,7 @@ def refuse_hard_links(*arguments, **options):
 
 
 def _run_with_fault(fault, step):
-    from ros_ordo.cli import main
+    from ros_ordo.cli import execute
 
     real_write, calls = os.write, []
 
@@ -65,10 +65,8 @@ def _run_with_fault(fault, step):
     if os.environ.get("INDEX_ALL"):
         import_module("ros_ordo.store.survey").INDEXED_FROM = 1
     intercept(setattr, before)
-    try:
-        main()
-    except SystemExit as done:
-        sys.exit(NEVER_REACHED if len(calls) < step and not done.code else done.code)
+    code = execute()
+    sys.exit(NEVER_REACHED if len(calls) < step and not code else code)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `ros` command. It parses arguments, makes one call and prints."""
 
 import gc
+import os
 import sys
 from importlib.machinery import PathFinder
 
@@ -8,17 +9,20 @@ _VALIDATOR = "pydantic_core._pydantic_core"
 
 
 def main() -> None:
-    # Start-up is most of a command's time, and the collector finds nothing to free in it or at exit.
+    # Output is flushed and files are closed by now, and taking the interpreter apart costs a twentieth more.
+    os._exit(execute())
+
+
+def execute() -> int:
+    # Start-up is most of a command's time, and the collector finds nothing to free in it.
     gc.disable()
     try:
         _load_validator_alone()
         from ros_ordo.cli.app import run
 
-        code = run()
+        return run()
     except KeyboardInterrupt:
-        code = 130
-    gc.freeze()
-    sys.exit(code)
+        return 130
 
 
 def _load_validator_alone() -> None:

@@ -1,7 +1,5 @@
 """The command tree, and the one place that turns errors into messages and exit codes."""
 
-import os
-import sys
 from importlib import import_module
 from typing import Any
 
@@ -97,9 +95,6 @@ def run() -> int:
 
 
 def _fail(error: RosError) -> int:
-    if isinstance(error, StorageError) and sys.stdout:
-        # Python would try the failed output again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if isinstance(error.__cause__, BrokenPipeError):
         return _CLOSED_PIPE
     report(f"ERROR {error.code}: {error}")

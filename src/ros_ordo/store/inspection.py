@@ -71,7 +71,7 @@ def inspect(layout: Layout) -> Inspection:
     found.seals = _read_documents(layout, found, SEAL)
     found.digests.clear()
     found.recordings = _read_documents(layout, found, RECORDING)
-    for name in _listing(layout, found, f"{SET_ASIDE}/", lambda name: True):
+    for name in _listing(layout, found, f"{SET_ASIDE}/", lambda name: not _LITTER.fullmatch(name)):
         _read(layout, found, f"{SET_ASIDE}/{name}")
     tasks = []
     for kind in KINDS:

@@ -48,11 +48,11 @@ def folder_stamp(folder: str, settled_before: int | None = None) -> bytes:
 
 def stamp_all(folder: str, names: list[str]) -> list[int]:
     """Stamp many files. This is most of a view's time after a write, so no path is walked twice."""
-    if os.stat not in os.supports_dir_fd:
+    if os.stat not in os.supports_dir_fd or not os.stat(folder).st_ino:
         return [stamp(name, os.stat(f"{folder}{os.sep}{name}")) for name in names]
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        return [stamp(name, os.stat(name, dir_fd=descriptor)) for name in names]
+        return [hash(_fields(os.stat(name, dir_fd=descriptor))) for name in names]
     finally:
         os.close(descriptor)
 

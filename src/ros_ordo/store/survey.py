@@ -13,7 +13,7 @@ from __future__ import annotations
 import json
 import os
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from itertools import compress, islice
@@ -97,19 +97,21 @@ def _rows(layout: Layout, skim: _Skim, shard: int) -> list[Row]:
         with suppress(Unusable):
             if index.read("folder") == stamps.folder_stamp(skim.folder):
                 return _read_shard(index, shard)
-            return _catch_up(layout, skim, index, shard, set(array("q", index.read("stamps"))))
+            return _catch_up(layout, skim, index, shard, array("q", index.read("stamps")))
         index.close()
         return _catch_up(layout, skim, index, shard, None)
 
 
-def _catch_up(layout: Layout, skim: _Skim, index: Index, wanted: int, known: set[int] | None) -> list[Row]:
+def _catch_up(
+    layout: Layout, skim: _Skim, index: Index, wanted: int, known: Sequence[int] | None
+) -> list[Row]:
     """Renew the index, from nothing if no stamps are `known`, and return the wanted shard."""
     with _fresh_look(layout, skim.folder) as look:
         unread, kept = scanning.json_files(skim.folder), []
         if known:
             with suppress(FileNotFoundError):  # The scan that follows sorts that out.
                 present = stamps.stamp_all(skim.folder, unread)
-                is_known = list(map(known.__contains__, present))
+                is_known = list(map(set(known).__contains__, present))
                 unread, kept = list(compress(unread, map(not_, is_known))), list(compress(present, is_known))
         added = list(skim.scan(unread, look.now))
         homes = [row[0] % skim.shards if skim.shards > 1 else 0 for row in added]
@@ -117,8 +119,7 @@ def _catch_up(layout: Layout, skim: _Skim, index: Index, wanted: int, known: set
         if known is None:
             shards = {number: [] for number in range(skim.shards)}
         else:
-            known.difference_update(kept)
-            gone = known
+            gone = set() if len(kept) == len(known) else set(known).difference(kept)
             touched = range(skim.shards) if gone else {wanted, *homes}
             shards = {n: [row for row in _read_shard(index, n) if row[2] not in gone] for n in touched}
         for home, row in zip(homes, added, strict=True):

@@ -15,7 +15,7 @@ from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.basis import Basis, named_files
 from ros_ordo.projections.freshness import Reason, doubt, staleness
 from ros_ordo.quoting import quoted
-from ros_ordo.records.copies import read_facts
+from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RESOLUTION, Kind
@@ -88,30 +88,28 @@ def _changed_records(
     resolution_id = handoff["resolutionId"]
     if resolution_id is None:
         return []
-    paths = [
-        _path(RESOLUTION, file_name(resolution_id)),
+    then = repository.files(commit, _path(ASSESSMENT, ""), _path(EFFECT, ""))
+    resolution = _path(RESOLUTION, file_name(resolution_id))
+    own = [
         *(_path(ASSESSMENT, file_name(assessment["assessmentId"])) for assessment in basis.assessments),
         *(_path(EFFECT, name) for name in attempts.file_names(basis.attempt_keys)),
     ]
+    blobs = repository.blobs([f"{commit}:./{resolution}", *(then.get(path, "") for path in own)])
     changed = [
         path
-        for path, blob in zip(paths, repository.blobs([f"{commit}:./{path}" for path in paths]), strict=True)
+        for path, blob in zip([resolution, *own], blobs, strict=True)
         if not blob or digest(blob.content) != digest(read_file(os.path.join(layout.root, path)) or b"")
     ]
-    effect_ids = {effect_id for effect_id, _ in basis.attempt_keys}
     for kind in (ASSESSMENT, EFFECT):
-        gone = sorted(
-            repository.names(commit, f"{IN_ROOT}/{kind.folder}").difference(
-                json_files(layout.normalized(kind))
-            )
-        )
-        for name, blob in zip(
-            gone, repository.blobs([f"{commit}:./{_path(kind, n)}" for n in gone]), strict=True
-        ):
-            with suppress(RosError):
-                facts = read_facts(kind, blob.content if blob else b"")
-                if facts["resolutionId"] == resolution_id or facts.get("effectId") in effect_ids:
-                    changed.append(_path(kind, name))
+        folder = _path(kind, "")
+        for name in json_files(layout.normalized(kind)):
+            then.pop(folder + name, None)
+    effect_ids = [effect_id for effect_id, _ in basis.attempt_keys]
+    for removed, blob in zip(then, repository.blobs(list(then.values())), strict=True):
+        with suppress(RosError):
+            facts = decode_stored(blob.content if blob else b"")
+            if facts.get("resolutionId") == resolution_id or facts.get("effectId") in effect_ids:
+                changed.append(removed)
     return changed
 
 
