@@ -15,7 +15,7 @@ from ros_ordo.ledger.references import ingested
 from ros_ordo.projections.current import current_view, declared_superseded
 from ros_ordo.projections.handoff import handoff_view
 from ros_ordo.quoting import inert, quoted
-from ros_ordo.records.codec import MAX_RECORD_BYTES, encode
+from ros_ordo.records.codec import encode
 from ros_ordo.records.kinds import ASSESSMENT, EFFECT, KINDS, RESOLUTION, SEARCH, Kind
 from ros_ordo.store.files import FileStore
 from ros_ordo.store.layout import locate
@@ -238,13 +238,12 @@ class Ledger:
         return cast("Resolution", resolution), cast("list[Assessment]", assessments)
 
     def _write(self, kind: Kind, record: Input, dry_run: bool) -> Receipt:
-        from ros_ordo.ledger.inputs import opened, read_up_to
+        from ros_ordo.ledger.inputs import read_one
         from ros_ordo.ledger.intake import Intake
         from ros_ordo.ledger.receipts import Receipt
         from ros_ordo.ledger.tally import Place
 
-        with reporting_io("read the input"), opened(record) as (file, stream):
-            raw = read_up_to(stream, MAX_RECORD_BYTES + 1)
+        file, raw = read_one(record)
         with reporting_io("write to the ledger"), closing(Intake(self._store, dry_run)) as intake:
             identity = intake.admit(kind, raw, Place(0, file, None))
             intake.settle()

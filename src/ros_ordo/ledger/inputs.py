@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import IO, TypeAlias, cast
 
-from ros_ordo.errors import InvalidInput, UsageError
+from ros_ordo.errors import InvalidInput, UsageError, reporting_io
 from ros_ordo.quoting import inert, quoted
+from ros_ordo.records.codec import MAX_RECORD_BYTES
 
 Input: TypeAlias = "Mapping[str, object] | bytes | str | os.PathLike[str] | IO[bytes]"
 
@@ -75,6 +76,12 @@ def opened(source: Input) -> Iterator[tuple[str | None, IO[bytes]]]:
         raise UsageError(
             f"a record is a mapping, JSON text, a Path or an open binary stream, not {type(source).__name__}."
         )
+
+
+def read_one(source: Input) -> tuple[str | None, bytes]:
+    """The name and bytes of an input that is one document, read just far enough to show it too large."""
+    with reporting_io("read the input"), opened(source) as (file, stream):
+        return file, read_up_to(stream, MAX_RECORD_BYTES + 1)
 
 
 def read_up_to(stream: IO[bytes], limit: int) -> bytes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ros_ordo.errors import UnknownReference
@@ -73,7 +73,7 @@ def record(store: FileStore, handoff: Handoff, name: str | None, effect_ids: lis
         "replaces": heads,
         "overrules": recordings.reversed_by(handoff["resolutionId"], handoff["supersededResolutionIds"]),
         "handoff": handoff,
-        "files": dict(_digested(store.layout.root, path) for path in named_files(handoff)),
+        "files": dict(_digested(store.layout.root, named_files(handoff))),
         "assessment": basis.assessment_note(),
         "effectIds": sorted(
             {*effect_ids, *(attempt["effectId"] for attempt in basis.attempts)}, key=sort_key
@@ -90,16 +90,21 @@ def record(store: FileStore, handoff: Handoff, name: str | None, effect_ids: lis
     store.publish_document(RECORDING, recording)
 
 
-def _digested(root: str, path: str) -> tuple[str, str]:
+def _digested(root: str, paths: list[str]) -> Iterator[tuple[str, str]]:
     artifacts = Artifacts(root)
-    portable = artifacts.portable(path)
-    if portable is not None and (file_digest := artifacts.digest(portable)):
-        return portable, file_digest
-    if portable is None:
-        reason = "leads outside the repository"
-    else:
-        reason = "is not a regular file" if os.path.exists(os.path.join(root, path)) else "does not exist"
-    raise UnknownReference(
+    for path in paths:
+        portable = artifacts.portable(path)
+        if portable is None:
+            raise _unrecordable(root, path, "leads outside the repository")
+        file_digest = artifacts.digest(portable)
+        if file_digest is None:
+            exists = os.path.exists(os.path.join(root, path))
+            raise _unrecordable(root, path, "is not a regular file" if exists else "does not exist")
+        yield portable, file_digest
+
+
+def _unrecordable(root: str, path: str, reason: str) -> UnknownReference:
+    return UnknownReference(
         f"{quoted(path)} {reason}. To be recorded, the source and each authority artifact must be a file "
         f"in the repository, named relative to {inert(root)}."
     )

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from ros_ordo.errors import RosError, UnknownReference, reporting_io
+from ros_ordo.errors import RosError, UnknownReference
 from ros_ordo.git import Repository
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.basis import Basis, read_basis
 from ros_ordo.ledger.handoffs.recordings import Recordings, path_of
 from ros_ordo.ledger.handoffs.revision import note_on_commits, reasons_by_revision
-from ros_ordo.ledger.inputs import Input, opened, read_up_to
+from ros_ordo.ledger.inputs import Input, read_one
 from ros_ordo.projections import freshness
 from ros_ordo.projections.freshness import HandoffCheck, Reason, doubt, staleness, status_of
 from ros_ordo.quoting import abridged, quoted
-from ros_ordo.records.codec import MAX_RECORD_BYTES, decode
+from ros_ordo.records.codec import decode
 from ros_ordo.records.digests import digest
 from ros_ordo.records.kinds import HANDOFF, RECORDING
 from ros_ordo.records.validate import kind_of, normalize
@@ -143,8 +143,7 @@ class Judge:
 
 
 def _read_handoff(source: Input) -> tuple[str | None, Handoff, str]:
-    with reporting_io("read the input"), opened(source) as (file, stream):
-        raw = read_up_to(stream, MAX_RECORD_BYTES + 1)
+    file, raw = read_one(source)
     try:
         document = decode(raw)
         # A recording stands for its handoff, which is how one side of a fork is asked about.
