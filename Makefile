@@ -7,10 +7,10 @@ BIN := .venv/bin
 endif
 READY := .venv/.ready
 
-.PHONY: demo test lint bench generate lock
+.PHONY: demo test lint bench generate screenshot lock
 
 demo: $(READY)
-	@$(BIN)/python scripts/demo.py
+	@$(BIN)/python -m scripts.demo build/report.html
 
 test: $(READY)
 	$(BIN)/python -m pytest -n auto
@@ -28,6 +28,9 @@ bench: $(READY)
 
 generate: $(READY)
 	$(BIN)/python scripts/generate.py
+
+screenshot: demo
+	$(BIN)/python -m scripts.screenshot build/report.html docs/report.png
 
 lock: $(READY)
 	$(BIN)/python -m pip install --quiet uv

@@ -23,6 +23,11 @@ TARGETS = [
     ("`verify`", 100_000, 150, None),
     ("`check-handoff`", 10_000, 2, None),
     ("`brief`", 10_000, 2, None),
+    ("`list`, 50", 100_000, 2, None),
+    ("`show`", 100_000, 2, None),
+    ("`calibration`", 100_000, 10, None),
+    ("`stats`", 100_000, 10, None),
+    ("`report`, as", 100_000, 30, None),
 ]
 
 

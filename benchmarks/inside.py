@@ -9,7 +9,9 @@ from pathlib import Path
 
 
 def call(root: str, method: str, keywords_json: str) -> float:
-    import ros_ordo.store.index
+    import sqlite3  # noqa: F401
+
+    import ros_ordo
     from ros_ordo import Ledger, example
 
     # A first use loads the modules, which is start-up too.
@@ -17,6 +19,8 @@ def call(root: str, method: str, keywords_json: str) -> float:
         Ledger(scratch).import_records([example("resolution"), example("assessment")])
         Ledger(scratch).brief(Ledger(scratch).handoff(revision="r", source="s", resolution_id="res-1"))
         Ledger(scratch).verify()
+        Ledger(scratch).report()
+        Ledger(scratch).show("res-1")
     keywords = json.loads(keywords_json)
     keywords |= {
         name: Path(keywords[name])

@@ -33,7 +33,14 @@ class Workload:
         yield from self._batches(INTERFACES[interface])
         if interface == "command":
             yield PLAIN_LOOP, measure(lambda: plain_loop(self._root, self._new_folder()), self._slow_runs)
-        for part in (self._views, self._writes, self._integrity, self._handoffs, self._with_effects):
+        for part in (
+            self._views,
+            self._writes,
+            self._integrity,
+            self._handoffs,
+            self._with_effects,
+            self._insight,
+        ):
             yield from part(INTERFACES[interface])
         for name in ("schema", "example"):
             operation = Operation(self._root, [name, "resolution"], name, {"name": "resolution"})
@@ -64,7 +71,7 @@ class Workload:
             "index warm": lambda: None,
             "after one `assess`": lambda: as_command(self._write("assess", self._assessment)),
             "after one `ingest`": lambda: as_command(self._write("ingest", self._records.resolution)),
-            "no index": lambda: shutil.rmtree(self._root / ".ros/ordo/cache", ignore_errors=True),
+            "no index": self._drop_index,
         }
         for view in (current, handoff):
             run(view)
@@ -133,6 +140,53 @@ class Workload:
         yield from self._handoffs(run, BUSY)
         yield f"`effects`{BUSY}", measure(partial(run, self._operation("effects")), min(self._runs, 5))
 
+    def _insight(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        def listing(kind: str, **filters: str | bool | int) -> Operation:
+            operation = self._operation("list", **filters, limit=50)
+            arguments, keywords = [*operation.arguments, kind], operation.keywords | {"kind": kind}
+            return Operation(self._root, arguments, "list_records", keywords)
+
+        identity, output = self._records.identity("res", 0), str(self._folder / "output")
+        by_contract = listing("resolutions", contract="triage.cache", model="model-a")
+        report = self._operation("report", output=output)
+        indexed = {
+            "`list`, 50 by contract and model": by_contract,
+            "`list`, 50 unassessed": listing("resolutions", unassessed=True),
+            "`list`, 50 by verdict": listing("resolutions", semantic="incorrect"),
+            "`list`, 50 by a rare word": listing("resolutions", text="req-4242"),
+            "`list`, 50 by an absent phrase of common words": listing("resolutions", text="cache " * 7),
+            "`list`, 50 searches by target": listing("searches", target="rollback"),
+            "`show`": Operation(self._root, ["show", identity], "show", {"identity": identity}),
+            "`calibration`": self._operation("calibration"),
+            "`stats`": self._operation("stats"),
+            "`report`, as HTML": report,
+            "`report`, as Markdown": self._operation("report", output=output, format="markdown"),
+        }
+        self._warm_page_cache()
+        for label, operation in indexed.items():
+            run(operation)
+            yield label, measure(partial(run, operation), min(self._runs, 9))
+
+        def after(prepare: Callable[[], object], operation: Operation) -> Sample:
+            prepare()
+            return run(operation)
+
+        def ingest() -> None:
+            as_command(self._write("ingest", self._records.resolution))
+
+        yield "`list`, after one `ingest`", measure(partial(after, ingest, by_contract), min(self._runs, 3))
+        self._warm_page_cache()
+        yield "`report`, in a fresh clone", measure(partial(after, self._drop_index, report), self._slow_runs)
+        for label, options in (
+            ("JSON Lines", {}),
+            ("CSV of resolutions", {"format": "csv", "kind": "resolution"}),
+        ):
+            export = self._operation("export", output=output, **options)
+            yield f"`export`, {label}", measure(partial(run, export), self._slow_runs)
+
+    def _drop_index(self) -> None:
+        shutil.rmtree(self._root / ".ros/ordo/cache", ignore_errors=True)
+
     def _git(self, *arguments: str) -> str:
         settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
         done = subprocess.run(
@@ -152,7 +206,7 @@ class Workload:
             self._root, [command, "--input", str(path)], "import_records", {"inputs": str(path), "kind": kind}
         )
 
-    def _operation(self, command: str, **keywords: str | bool) -> Operation:
+    def _operation(self, command: str, **keywords: str | bool | int) -> Operation:
         options = [
             f"--{name.replace('_', '-')}{'' if value is True else f'={value}'}"
             for name, value in keywords.items()

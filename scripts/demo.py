@@ -1,4 +1,4 @@
-"""Walk through one release in a scratch folder: `make demo`."""
+"""Walk through one release in a scratch folder, and write a report to the path given: `make demo`."""
 
 import json
 import shlex
@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from ros_ordo.records.kinds import KINDS
+from scripts import study
 
 RELEASE = Path(__file__).parent.parent / "fixtures" / "release"
 COMMAND_OF = {kind.name: kind.command for kind in KINDS}
@@ -25,7 +26,7 @@ def ordo(folder: Path, *arguments: str, exit_code: int = 0) -> None:
         sys.exit(f"That command should have exited with {exit_code}.")
 
 
-def demonstrate(folder: Path) -> None:
+def demonstrate(folder: Path, report: Path) -> None:
     heading("Record the history of release 2.4.0")
     for record in sorted(RELEASE.glob("*.json")):
         shutil.copy(record, folder)
@@ -68,6 +69,16 @@ def demonstrate(folder: Path) -> None:
     (folder / "STATE.md").write_text("2.4.1 is under way.\n")
     ordo(folder, "brief", "--name", "release")
 
+    heading("Has anyone looked for this?")
+    ordo(folder, "list", "searches", "--target", "load_ini_config")
+
+    heading(f"Is stated confidence borne out? Real answers of ten models, from {study.CREDIT}")
+    records = (record for table in study.tables() for record in study.records(table))
+    (folder / "sat.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    ordo(folder, "import", "--input", "sat.jsonl")
+    ordo(folder, "calibration", "--model", "GPT-4o")
+    ordo(folder, "report", "--output", str(report))
+
     heading("A seal exposes a deleted record")
     ordo(folder, "seal")
     min((folder / ".ros/ordo/assessments").iterdir()).unlink()
@@ -77,4 +88,5 @@ def demonstrate(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="ros-demo-") as scratch:
-        demonstrate(Path(scratch))
+        demonstrate(Path(scratch), Path(sys.argv[1]).absolute())
+    heading(f"Open {sys.argv[1]} in a browser for the report")

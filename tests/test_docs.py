@@ -67,7 +67,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_public_name_and_error_code_is_documented():
     exports = {name: getattr(ros_ordo, name) for name in ros_ordo.__all__}
-    methods = [name for name in vars(Ledger) if not name.startswith("_")]
+    methods = [name for name in dir(Ledger) if not name.startswith("_")]
     codes = [
         value.code
         for value in exports.values()

@@ -50,11 +50,12 @@ def test_the_lock_file_pins_versions_and_names_no_host():
     assert [line for line in lines if not re.fullmatch(r"[\w-]+==[\w.]+( ; [^/]+)?", line)] == []
 
 
-def test_the_demo_shows_a_repeat_a_conflict_and_both_views(tmp_path):
-    output = subprocess.check_output([sys.executable, REPOSITORY / "scripts/demo.py"], cwd=tmp_path).decode()
+def test_the_demo_shows_a_repeat_a_conflict_both_views_and_a_report(tmp_path):
+    command = [sys.executable, "-m", "scripts.demo", tmp_path / "report.html"]
+    output = subprocess.check_output(command, cwd=REPOSITORY).decode()
     for shown in ('"already-present"', "ERROR conflict", '"ship-rc2/first-week"', '"ros.handoff-authority"'):
         assert shown in output
-    assert list(tmp_path.iterdir()) == []
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("Reliability diagram") >= 10
 
 
 @posix_only

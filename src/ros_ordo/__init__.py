@@ -27,10 +27,13 @@ __all__ = [
     "BatchReceipt",
     "BatchRefused",
     "Brief",
+    "Calibration",
     "Conflict",
     "CurrentView",
     "DamagedLedger",
+    "Dossier",
     "Effect",
+    "ExportReceipt",
     "Finding",
     "Handoff",
     "HandoffCheck",
@@ -40,11 +43,13 @@ __all__ = [
     "InvalidRecord",
     "Ledger",
     "LimitExceeded",
+    "Listing",
     "Receipt",
     "Resolution",
     "RosError",
     "Sealing",
     "Search",
+    "Stats",
     "StorageError",
     "UnknownReference",
     "UnsupportedVersion",
@@ -57,11 +62,16 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ros_ordo.ledger.api import Ledger
+    from ros_ordo.ledger.insight.dossier import Dossier
+    from ros_ordo.ledger.insight.exporting import ExportReceipt
+    from ros_ordo.ledger.insight.listing import Listing
     from ros_ordo.ledger.receipts import BatchReceipt, Receipt
     from ros_ordo.ledger.verification import Sealing, Verification
     from ros_ordo.projections.brief import Brief
+    from ros_ordo.projections.calibration import Calibration
     from ros_ordo.projections.freshness import HandoffCheck
     from ros_ordo.projections.shapes import Attempt, CurrentView, Handoff
+    from ros_ordo.projections.stats import Stats
     from ros_ordo.published import example, schema
     from ros_ordo.records.shapes import Assessment, Effect, Resolution, Search
     from ros_ordo.store.findings import Finding
@@ -69,6 +79,11 @@ else:
     # Loaded on first use: the shapes import pydantic, which takes longer than a whole command.
     _HOMES = {
         "ledger.api": ("Ledger",),
+        "ledger.insight.dossier": ("Dossier",),
+        "ledger.insight.exporting": ("ExportReceipt",),
+        "ledger.insight.listing": ("Listing",),
+        "projections.calibration": ("Calibration",),
+        "projections.stats": ("Stats",),
         "ledger.receipts": ("BatchReceipt", "Receipt"),
         "ledger.verification": ("Sealing", "Verification"),
         "projections.brief": ("Brief",),

@@ -38,13 +38,14 @@ def _flush(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def write_new(path: str, data: bytes, flush: Callable[[int], None] | None = _flush) -> None:
-    """Create a file with all of `data` on disk."""
+def write_new(path: str, chunks: Iterable[bytes], flush: Callable[[int], None] | None = _flush) -> None:
+    """Create a file with all of its chunks on disk."""
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, 0o666)
     try:
-        written = os.write(descriptor, data)
-        while written < len(data):
-            written += os.write(descriptor, data[written:])
+        for data in chunks:
+            written = os.write(descriptor, data)
+            while written < len(data):
+                written += os.write(descriptor, data[written:])
         if flush:
             flush(descriptor)
     finally:
@@ -87,7 +88,7 @@ class SharedSyncs:
 
     def write_new(self, path: str, data: bytes) -> None:
         """Create a file, which is on disk after the next `sync`."""
-        write_new(path, data, self._flush_each)
+        write_new(path, (data,), self._flush_each)
 
     def sync(self, files: Iterable[str] = (), folders: Iterable[str] = ()) -> None:
         """Put on disk all that was written here, and these files and folders."""
@@ -176,18 +177,18 @@ def remove(path: str) -> None:
     sync([os.path.dirname(path)])
 
 
-def replace_whole(path: str, data: bytes) -> None:
+def replace_whole(path: str, chunks: Iterable[bytes]) -> None:
     """Replace a file so that a reader, or a crash, finds all of the old content or all of the new."""
     if _is_stream(path):
         with open(path, "ab") as stream:
-            stream.write(data)
+            stream.writelines(chunks)
         return
     target = os.path.realpath(path)
     folder = os.path.dirname(target)
     make_folder(folder)
     staged = os.path.join(folder, f".ros-{os.urandom(8).hex()}.tmp")
     try:
-        write_new(staged, data)
+        write_new(staged, chunks)
         with suppress(FileNotFoundError):
             os.chmod(staged, stat.S_IMODE(os.stat(target).st_mode))
         os.replace(staged, target)

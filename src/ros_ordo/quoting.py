@@ -1,10 +1,13 @@
 """How users' text appears inside messages: short, on one line, and inert in a terminal."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 
 _LONGEST_VALUE = 120
 _MOST_ITEMS = 40
+# Control characters, and those that reorder the text around them.
+_UNSEEN = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)"
 
 
 def inert(text: str) -> str:
@@ -14,6 +17,13 @@ def inert(text: str) -> str:
     return "".join(
         character if character.isprintable() else json.dumps(character)[1:-1] for character in text
     )
+
+
+def visible(text: str) -> str:
+    """Like `inert`, for a page or a cell, where line breaks, tabs and the spaces of every script are text."""
+    if text.isprintable():
+        return text
+    return re.sub(_UNSEEN, lambda match: json.dumps(match[0])[1:-1], text)
 
 
 def quoted(value: object) -> str:

@@ -9,6 +9,7 @@ HEAVY = {
     "pydantic",
     "pydantic_core",
     "typing_extensions",
+    "jinja2",
     "jsonschema",
     "rich",
     "sqlite3",
@@ -28,6 +29,9 @@ print(*sys.modules, file=sys.stderr)
         (("ingest", "--input", "-"), "ros_ordo.cli.views"),
         (("current", "--resolution-id", "res-1"), "ros_ordo.ledger.intake"),
         (("handoff", "--revision", "r", "--source", "s"), "ros_ordo.cli.writers"),
+        (("list", "resolutions"), "ros_ordo.git"),
+        (("show", "res-1"), "ros_ordo.ledger.intake"),
+        (("report", "--format", "markdown"), "ros_ordo.formats.page"),
     ],
 )
 def test_a_command_loads_only_what_it_needs(ledger, root, arguments, unneeded):

@@ -5,14 +5,14 @@ import shutil
 import pytest
 
 from ros_ordo import DamagedLedger, Ledger, UnknownReference, UnsupportedVersion, UsageError, WrongKind
-from ros_ordo.store import survey
+from ros_ordo.store import changes
 from tests.support.processes import commit, git, ordo, posix_only, refusal
 from tests.support.records import assessment, effect, paths, resolution, snapshot
 
 
 @pytest.fixture(autouse=True, params=[1, 200], ids=["indexed", "scanned"])
 def work(ledger, root, repository, request, monkeypatch):
-    monkeypatch.setattr(survey, "INDEXED_FROM", request.param)
+    monkeypatch.setattr(changes, "INDEXED_FROM", request.param)
     ledger.import_records([resolution(), resolution("res-2"), assessment(), effect("eff-1")])
     for name in ("STATE.md", "plan [v1].md"):
         (root / name).write_bytes(b"one\ntwo\n")

@@ -7,7 +7,7 @@ import pytest
 
 from ros_ordo import DamagedLedger, Ledger, UsageError
 from ros_ordo.projections import seals
-from ros_ordo.store import inspection
+from ros_ordo.store import cores
 from tests.support.processes import commit, git, obey_file_modes, ordo, posix_only, refusal
 from tests.support.records import FIXTURES, assessment, effect, paths, record, resolution, snapshot
 
@@ -45,7 +45,7 @@ def test_frozen_ledgers_verify_and_seal_alike_with_either_line_end(tmp_path, nam
 
 def test_every_kind_of_damage_is_reported_at_once(ledger, root, monkeypatch):
     # One task for each file, so that this also runs on several cores where it can.
-    monkeypatch.setattr(inspection, "_NAMES_IN_A_TASK", 1)
+    monkeypatch.setattr(cores, "_NAMES_IN_A_TASK", 1)
     ledger.import_records([resolution(name) for name in "abcdef"] + [assessment("late", "f")])
     raw, normalized = ({name: paths(root, "resolution", name)[copy] for name in "abcdef"} for copy in (0, 1))
     normalized["a"].write_text("{")

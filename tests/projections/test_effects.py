@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ros_ordo.store import survey
+from ros_ordo.store import changes
 from tests.support.processes import ordo
 from tests.support.records import effect
 
@@ -11,7 +11,7 @@ RECONCILED = {"reconciliationResult": "it failed, surely", "reconciledAt": "2026
 
 @pytest.fixture(autouse=True, params=[1, 200], ids=["indexed", "scanned"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr(survey, "INDEXED_FROM", request.param)
+    monkeypatch.setattr(changes, "INDEXED_FROM", request.param)
 
 
 @pytest.mark.parametrize(

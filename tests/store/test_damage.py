@@ -6,7 +6,7 @@ import re
 import pytest
 
 from ros_ordo import DamagedLedger, UnsupportedVersion
-from ros_ordo.store import survey
+from ros_ordo.store import changes
 from tests.support.processes import ordo, posix_only, refusal
 from tests.support.records import assessment, paths, resolution, snapshot
 
@@ -22,7 +22,7 @@ DAMAGE = {
 
 @pytest.fixture(autouse=True, params=[1, 200], ids=["indexed", "scanned"])
 def history(ledger, request, monkeypatch):
-    monkeypatch.setattr(survey, "INDEXED_FROM", request.param)
+    monkeypatch.setattr(changes, "INDEXED_FROM", request.param)
     for identity in ("res-1", "old", "unrelated"):
         ledger.ingest(resolution(identity))
     for identity, of in (("asm-1", "res-1"), ("asm-2-selected", "res-1"), ("other", "unrelated")):

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from ros_ordo import Conflict, Ledger, UnknownReference
-from ros_ordo.store import survey
+from ros_ordo.store import changes
 from tests.support import faults
 from tests.support.processes import git, ordo, posix_only, refusal
 from tests.support.records import KIND_NAMED, as_bytes, assessment, paths, record, resolution, snapshot, write
@@ -109,7 +109,7 @@ def test_a_repeat_finishes_a_batch_that_broke_at_any_step(tmp_path, ledger, root
 @posix_only
 @pytest.mark.parametrize("fault", ["kill", "ENOSPC"])
 def test_a_fault_while_indexing_changes_no_later_answer(tmp_path, ledger, root, fault, monkeypatch):
-    monkeypatch.setattr(survey, "INDEXED_FROM", 1)
+    monkeypatch.setattr(changes, "INDEXED_FROM", 1)
     batch = [resolution(), assessment()]
     ledger.import_records(batch)
     arguments = ["current", "--resolution-id", "res-1"]

@@ -20,7 +20,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from ros_ordo import BatchRefused, DamagedLedger, Ledger, UnknownReference
 from ros_ordo.records.codec import encode
 from ros_ordo.records.validate import read_offered
-from ros_ordo.store import index, scanning, stamps, survey
+from ros_ordo.store import changes, index, scanning, stamps
 from tests.support.processes import commit, git, ordo, posix_only, read_only
 from tests.support.records import as_bytes, assessment, paths, resolution
 
@@ -66,7 +66,7 @@ HARMS = {
 
 def answers(ledger, indexed_from):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(survey, "INDEXED_FROM", indexed_from)
+        patch.setattr(changes, "INDEXED_FROM", indexed_from)
         views = []
         for identity in RESOLUTIONS:
             with suppress(UnknownReference):
@@ -163,7 +163,7 @@ TestLedgerInGit.settings = settings(max_examples=40, stateful_step_count=20)
 @pytest.fixture
 def large(ledger):
     """A ledger past the size at which indexing starts, with a warm index."""
-    numbers = range(survey.INDEXED_FROM)
+    numbers = range(changes.INDEXED_FROM)
     ledger.import_records(
         [*(resolution(str(n)) for n in numbers), *(assessment(str(n), str(n)) for n in numbers)]
     )
@@ -216,7 +216,7 @@ def test_no_wrong_byte_in_the_index_changes_an_answer(large, root):
 
 
 def test_copying_another_ledger_over_this_one_is_noticed(large, root, tmp_path):
-    numbers = [str(number) for number in range(survey.INDEXED_FROM)]
+    numbers = [str(number) for number in range(changes.INDEXED_FROM)]
     Ledger(tmp_path / "backup").import_records([resolution("7"), *(assessment(n, "7") for n in numbers)])
     for folder in (".ros/ordo/assessments", ".ros/ordo/raw/assessments"):
         for path in (tmp_path / "backup" / folder).iterdir():

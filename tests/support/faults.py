@@ -63,7 +63,7 @@ def _run_with_fault(fault, step):
     if os.environ.get("WITHOUT_HARD_LINKS"):
         os.link = refuse_hard_links
     if os.environ.get("INDEX_ALL"):
-        import_module("ros_ordo.store.survey").INDEXED_FROM = 1
+        import_module("ros_ordo.store.changes").INDEXED_FROM = 1
     intercept(setattr, before)
     code = execute()
     sys.exit(NEVER_REACHED if len(calls) < step and not code else code)

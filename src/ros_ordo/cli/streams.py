@@ -1,6 +1,5 @@
 """Standard output and error, as UTF-8 with line feeds whatever the console's code page."""
 
-import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,10 +16,9 @@ def show(data: bytes) -> None:
 
 
 def show_json(document: bytes) -> None:
-    if b"\xc2" in document:
-        # JSON lets U+0080 to U+009F stand unescaped, and terminals obey them.
-        document = re.sub(rb"\xc2([\x80-\x9f])", lambda match: b"\\u%04x" % ord(match[1]), document)
-    show(document)
+    from ros_ordo.records.codec import without_c1_controls
+
+    show(without_c1_controls(document))
 
 
 def show_result(as_json: bool, document: object, lines: Iterable[str]) -> None:

@@ -11,18 +11,16 @@ from ros_ordo import durable
 from ros_ordo.errors import UsageError, reporting_io
 from ros_ordo.ledger import arguments
 from ros_ordo.ledger.arguments import DEFAULT_BUDGET, LEAST_BUDGET
+from ros_ordo.ledger.insight.api import Insight
 from ros_ordo.ledger.references import ingested
 from ros_ordo.projections.current import current_view, declared_superseded
 from ros_ordo.projections.handoff import handoff_view
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import encode
 from ros_ordo.records.kinds import ASSESSMENT, EFFECT, KINDS, RESOLUTION, SEARCH, Kind
-from ros_ordo.store.files import FileStore
-from ros_ordo.store.layout import locate
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
+    from ros_ordo.ledger.catalog import Catalog
     from ros_ordo.ledger.handoffs.judging import Verdict
     from ros_ordo.ledger.inputs import Input
     from ros_ordo.ledger.receipts import BatchReceipt, Progress, Receipt
@@ -33,25 +31,12 @@ if TYPE_CHECKING:
     from ros_ordo.records.shapes import Assessment, Resolution
 
 
-class Ledger:
+class Ledger(Insight):
     """The ledger under `root`/.ros/ordo.
 
     Without `root` it is `ROS_ROOT`, else the nearest folder upward that holds `.ros/ordo` or `.git`, else
     the working folder. An instance holds no open file and no records, so threads may share one.
     """
-
-    def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
-        with reporting_io("find the ledger"):
-            self._store = FileStore(locate(None if root is None else os.fspath(root)))
-
-    def __repr__(self) -> str:
-        return f"Ledger({self._store.layout.root!r})"
-
-    @property
-    def root(self) -> Path:
-        from pathlib import Path
-
-        return Path(self._store.layout.root)
 
     def ingest(self, record: Input, *, dry_run: bool = False) -> Receipt:
         """Store a resolution: one decision by a program or a model."""
@@ -155,17 +140,17 @@ class Ledger:
         if record:
             from ros_ordo.ledger.handoffs import basis
 
-            with reporting_io("record the handoff"):
-                basis.record(self._store, handoff, name, effect_ids)
+            with self._catalog("record the handoff") as catalog:
+                basis.record(catalog, handoff, name, effect_ids)
         if output is not None:
             with reporting_io(f"write {inert(os.fspath(output))}"):
-                durable.replace_whole(os.fspath(output), encode(handoff))
+                durable.replace_whole(os.fspath(output), [encode(handoff)])
         return handoff
 
     def check_handoff(self, handoff: Input | None = None, *, name: str | None = None) -> HandoffCheck:
         """Judge whether a handoff still holds: the one given, or the one recorded under `name`."""
-        with reporting_io("check the handoff"):
-            return self._judge(handoff, name).check
+        with self._catalog("check the handoff") as catalog:
+            return self._judge(catalog, handoff, name).check
 
     def brief(
         self, handoff: Input | None = None, *, name: str | None = None, max_chars: int = DEFAULT_BUDGET
@@ -177,15 +162,15 @@ class Ledger:
             raise UsageError(
                 f"--max-chars must be an integer of at least {LEAST_BUDGET}, not {quoted(max_chars)}."
             )
-        with reporting_io("read the ledger"):
-            return brief(self._store, self._judge(handoff, name), max_chars)
+        with self._catalog() as catalog:
+            return brief(catalog, self._judge(catalog, handoff, name), max_chars)
 
     def handoff_names(self) -> dict[str, list[str]]:
         """Each recorded name, with the digests of its latest recordings. More than one is a fork."""
         from ros_ordo.ledger.handoffs.recordings import Recordings
 
-        with reporting_io("read the ledger"):
-            return Recordings(self._store).names()
+        with self._catalog() as catalog:
+            return Recordings(catalog).names()
 
     def effects(
         self, *, prefix: str = "", resolution_id: str | None = None, only_open: bool = False
@@ -194,8 +179,8 @@ class Ledger:
         from ros_ordo.ledger.attempts import Attempts
 
         prefix = arguments.text("prefix", prefix)
-        with reporting_io("read the ledger"):
-            attempts = Attempts(self._store)
+        with self._catalog() as catalog:
+            attempts = Attempts(catalog)
             keys = {
                 key for key in (attempts.open() if only_open else attempts.all()) if key[0].startswith(prefix)
             }
@@ -220,13 +205,13 @@ class Ledger:
         with reporting_io("seal the ledger"):
             return seal(self._store.layout)
 
-    def _judge(self, handoff: Input | None, name: str | None) -> Verdict:
+    def _judge(self, catalog: Catalog, handoff: Input | None, name: str | None) -> Verdict:
         from ros_ordo.ledger.handoffs.judging import Judge
 
         if name is not None and handoff is None:
-            return Judge(self._store).by_name(arguments.text("name", name))
+            return Judge(catalog).by_name(arguments.text("name", name))
         if handoff is not None and name is None:
-            return Judge(self._store).by_input(handoff)
+            return Judge(catalog).by_input(handoff)
         raise UsageError("say which handoff, with either --input or --name.")
 
     def _authority(self, resolution_id: str, superseded: list[str]) -> tuple[Resolution, list[Assessment]]:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from io import TextIOBase
+from typing import IO, cast
 
 from ros_ordo.errors import UsageError
 from ros_ordo.quoting import inert, quoted
@@ -35,6 +37,12 @@ def texts(name: str, values: object) -> list[str]:
     checked = [text(f"each of {name}", value) for value in values]
     # A set's own order changes from one process to the next.
     return sorted(checked) if isinstance(values, set | frozenset) else checked
+
+
+def binary_stream(name: str, value: object) -> IO[bytes]:
+    if not hasattr(value, "write") or isinstance(value, TextIOBase):
+        raise UsageError(f"{name} must be a path or a binary stream, not {type(value).__name__}.")
+    return cast("IO[bytes]", value)
 
 
 def check_output(path: str, layout: Layout, watched: list[str]) -> None:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, KeysView
 from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
+from ros_ordo.ledger.catalog import Catalog
+from ros_ordo.ledger.tables import EFFECTS
 from ros_ordo.projections.effects import OPEN_STATES, attempt_view, state_of
-from ros_ordo.records.identity import sort_key
-from ros_ordo.records.kinds import EFFECT, JsonObject
-from ros_ordo.records.timestamps import instant
-from ros_ordo.store.files import FileStore
+from ros_ordo.records.identity import file_name, sort_key
+from ros_ordo.records.kinds import EFFECT
+from ros_ordo.store.conditions import Condition
 
 if TYPE_CHECKING:
     from ros_ordo.projections.shapes import Attempt
@@ -22,30 +23,21 @@ AttemptKey = tuple[str, int]
 _state_of = cache(state_of)
 
 
-def _effect_summary(facts: JsonObject) -> list[Any]:
-    reconciled = facts["reconciliationResult"] is not None
-    return [
-        facts["effectId"],
-        instant(facts["attemptedAt"]),
-        facts["resolutionId"],
-        facts["outcome"],
-        reconciled,
-    ]
-
-
 class Attempts:
-    def __init__(self, store: FileStore) -> None:
-        self._store = store
-        self._rows = store.summaries(EFFECT, _effect_summary)
-        self._names: dict[AttemptKey, tuple[str, ...]] = {}
+    def __init__(self, catalog: Catalog, *where: Condition) -> None:
+        """`where` must keep all the observations of an attempt, or none."""
+        self._catalog = catalog
+        columns = ("id", "effectId", "attemptedAt", "resolutionId", "outcome", "reconciled")
+        ids, effect_ids, times, self._resolution_ids, *seen = catalog.select(EFFECTS, columns, *where)
+        self._keys: list[AttemptKey] = list(zip(effect_ids, times, strict=True))
+        self._ids: dict[AttemptKey, tuple[str, ...]] = {}
         self._seen: dict[AttemptKey, tuple[tuple[str, bool], ...]] = {}
-        for (effect_id, attempted, _, outcome, reconciled), name, _ in self._rows:
-            key = (effect_id, attempted)
-            self._names[key] = (*self._names.get(key, ()), name)
+        for key, observation_id, outcome, reconciled in zip(self._keys, ids, *seen, strict=True):
+            self._ids[key] = (*self._ids.get(key, ()), observation_id)
             self._seen[key] = (*self._seen.get(key, ()), (outcome, reconciled))
 
-    def all(self) -> Collection[AttemptKey]:
-        return self._names.keys()
+    def all(self) -> KeysView[AttemptKey]:
+        return self._ids.keys()
 
     def open(self) -> list[AttemptKey]:
         return [key for key, seen in self._seen.items() if _state_of(seen) in OPEN_STATES]
@@ -54,16 +46,24 @@ class Attempts:
         """The attempts of which any observation names this resolution."""
         if resolution_id is None:
             return set()
-        return {(summary[0], summary[1]) for summary, _, _ in self._rows if summary[2] == resolution_id}
+        return {
+            key for key, named in zip(self._keys, self._resolution_ids, strict=True) if named == resolution_id
+        }
+
+    def by_resolution(self) -> dict[str | None, set[AttemptKey]]:
+        linked: dict[str | None, set[AttemptKey]] = {}
+        for key, resolution_id in zip(self._keys, self._resolution_ids, strict=True):
+            linked.setdefault(resolution_id, set()).add(key)
+        return linked
 
     def of_effects(self, effect_ids: Collection[str]) -> list[AttemptKey]:
-        return [key for key in self._names if key[0] in effect_ids] if effect_ids else []
+        return [key for key in self._ids if key[0] in effect_ids] if effect_ids else []
 
     def file_names(self, keys: Iterable[AttemptKey]) -> list[str]:
-        return [name for key in keys for name in self._names[key]]
+        return [file_name(observation_id) for key in keys for observation_id in self._ids[key]]
 
     def read(self, keys: Iterable[AttemptKey]) -> list[Attempt]:
         """Project attempts from their files, oldest first."""
         ordered = sorted(keys, key=lambda key: (key[1], sort_key(key[0])))
-        groups = (self._store.read_all(EFFECT, self._names[key]) for key in ordered)
+        groups = (self._catalog.facts(EFFECT, self._ids[key]) for key in ordered)
         return [attempt_view(cast("list[Effect]", group)) for group in groups if group]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
+from ros_ordo.projections.current import is_adverse
 from ros_ordo.quoting import inert
 
 if TYPE_CHECKING:
@@ -59,9 +60,7 @@ def further_open_attempts(number: int, own: bool) -> list[str]:
 
 
 def adverse_assessment(assessment: Assessment | None) -> list[str]:
-    if assessment is None or (
-        assessment["semantic"] != "incorrect" and assessment["operational"] != "harmful-or-failed"
-    ):
+    if assessment is None or not is_adverse(assessment["semantic"], assessment["operational"]):
         return []
     return [
         f"**{'INCORRECT' if assessment['semantic'] == 'incorrect' else 'HARMFUL'}**: resolution "

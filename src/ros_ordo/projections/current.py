@@ -33,12 +33,17 @@ def select_assessment(assessments: Iterable[Assessment]) -> Assessment | None:
     return max(assessments, key=_rank, default=None)
 
 
+def is_adverse(semantic: str, operational: str) -> bool:
+    return semantic == "incorrect" or operational == "harmful-or-failed"
+
+
+def precedence(assessment: Assessment) -> tuple[int, int]:
+    """What decides between assessments before their ids do."""
+    return instant(assessment["assessedAt"]), instant(assessment["recordedAt"])
+
+
 def _rank(assessment: Assessment) -> tuple[int, int, bytes]:
-    return (
-        instant(assessment["assessedAt"]),
-        instant(assessment["recordedAt"]),
-        sort_key(assessment["assessmentId"]),
-    )
+    return *precedence(assessment), sort_key(assessment["assessmentId"])
 
 
 def current_view(

@@ -6,15 +6,13 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from ros_ordo.records.identity import sort_key
-from ros_ordo.records.timestamps import instant
+from ros_ordo.records.timestamps import TICKS_IN_A_SECOND, instant
 
 if TYPE_CHECKING:
     from ros_ordo.projections.shapes import Attempt, AttemptState
     from ros_ordo.records.shapes import Effect
 
 OPEN_STATES = ("unknown", "disputed")
-
-_TICKS_IN_A_SECOND = 10**7
 
 
 def state_of(seen: Collection[tuple[str, bool]]) -> AttemptState:
@@ -45,7 +43,7 @@ def attempt_view(observations: Iterable[Effect]) -> Attempt:
         "open": state in OPEN_STATES,
         "retryBlocked": any(seen["retryBlocked"] for seen in latest),
         "compensationBlocked": any(seen["compensationBlocked"] for seen in latest),
-        "secondsToReconcile": min(delays) / _TICKS_IN_A_SECOND if delays else None,
+        "secondsToReconcile": min(delays) / TICKS_IN_A_SECOND if delays else None,
         "reconciliationResults": [
             text for seen in ordered if (text := seen["reconciliationResult"]) is not None
         ],

@@ -28,7 +28,7 @@ def decode(raw: bytes, first_line: int = 1) -> JsonObject:
         raise LimitExceeded(
             "the record is larger than the limit of 8 MiB. Keep bulky evidence elsewhere and refer to it."
         )
-    utf8 = _text(raw).encode()
+    utf8 = as_text(raw).encode()
     try:
         value = jiter.from_json(utf8, allow_inf_nan=False, catch_duplicate_keys=True)
     except ValueError as error:
@@ -46,7 +46,7 @@ def decode_stored(data: bytes) -> JsonObject:
     The last of duplicate members counts, a number outside the range of 64 bits becomes a `Decimal`, and
     half a surrogate pair reads as U+FFFD.
     """
-    text = _text(data)
+    text = as_text(data)
     if "\\u" in text:
         text = re.sub(SURROGATE_ESCAPES, lambda match: "\ufffd" if match[1] else match[0], text)
     try:
@@ -62,14 +62,30 @@ def decode_stored(data: bytes) -> JsonObject:
 
 def encode(value: object) -> bytes:
     """Write indented UTF-8 JSON that ends with a line feed."""
-    return orjson.dumps(
-        value,
-        default=lambda number: orjson.Fragment(str(number)),
-        option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE,
-    )
+    return orjson.dumps(value, default=_as_written, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
-def _text(raw: bytes) -> str:
+def compact(value: object) -> bytes:
+    return orjson.dumps(value, default=_as_written)
+
+
+def _as_written(number: Decimal) -> orjson.Fragment:
+    return orjson.Fragment(str(number))
+
+
+def on_one_line(document: bytes) -> bytes:
+    """A valid document as a line of JSON Lines. JSON has line breaks only as white space between tokens."""
+    return b" ".join(filter(None, map(bytes.strip, as_text(document).encode().splitlines()))) + b"\n"
+
+
+def without_c1_controls(document: bytes) -> bytes:
+    """The same JSON value. JSON lets U+0080 to U+009F stand unescaped, and terminals obey them."""
+    if b"\xc2" not in document:
+        return document
+    return re.sub(rb"\xc2([\x80-\x9f])", lambda match: b"\\u%04x" % ord(match[1]), document)
+
+
+def as_text(raw: bytes) -> str:
     encoding = json.detect_encoding(raw)
     try:
         return raw.decode(encoding)

@@ -35,14 +35,18 @@ class Examination(NamedTuple):
     """`facts` are those of the normalized copy if it is sound, else those of the raw copy if that is."""
 
     facts: JsonObject | None
+    # The raw copy with its unlisted members, where both copies are readable.
+    given: JsonObject | None = None
     raw_fault: RosError | None = None
     fault: RosError | None = None
+    # The raw copy would be accepted as it is, and the normalized one is byte for byte what we would write.
+    is_canonical: bool = False
 
 
 def examine(kind: Kind, name: str, copies: Copies) -> Examination:
-    if facts := _read_intact(kind, name, copies):
-        return Examination(facts)
-    raw_facts = raw_fault = fault = None
+    if intact := _read_intact(kind, name, copies):
+        return intact
+    facts = given = raw_facts = raw_fault = fault = None
     try:
         if copies.normalized is not None:
             facts = _named(kind, name, read_facts(kind, copies.normalized))
@@ -50,7 +54,8 @@ def examine(kind: Kind, name: str, copies: Copies) -> Examination:
         fault = error
     try:
         if copies.raw is not None and facts:
-            raw_facts = _read_raw_facts(kind, copies.raw, facts)
+            given = decode_stored(copies.raw)
+            raw_facts = _settle_raw_facts(kind, given, facts)
         elif copies.raw is not None:
             raw_facts = _named(kind, name, read_facts(kind, copies.raw))
     except RosError as error:
@@ -58,18 +63,19 @@ def examine(kind: Kind, name: str, copies: Copies) -> Examination:
     if facts and raw_facts and (found := differences(kind, raw_facts, facts)):
         lines = [difference.describe("raw", "normalized") for difference in found]
         fault = Disagreement(f"it is at odds with its raw copy:\n{indented(lines)}")
-    return Examination(facts or raw_facts, raw_fault, fault)
+    return Examination(facts or raw_facts, given, raw_fault, fault)
 
 
-def _read_intact(kind: Kind, name: str, copies: Copies) -> JsonObject | None:
+def _read_intact(kind: Kind, name: str, copies: Copies) -> Examination | None:
     """Read quickly a pair that is byte for byte what we write. None means that it takes a closer look."""
     if copies.raw is None:
         return None
     try:
-        facts = read_offered(copies.raw, kind)[2]
+        _, given, facts = read_offered(copies.raw, kind)
     except RosError:
         return None
-    return facts if encode(facts) == copies.normalized and file_name(facts[kind.identity]) == name else None
+    is_intact = encode(facts) == copies.normalized and file_name(facts[kind.identity]) == name
+    return Examination(facts, given, is_canonical=True) if is_intact else None
 
 
 def read_facts(kind: Kind, data: bytes) -> JsonObject:
@@ -99,9 +105,8 @@ def _named(kind: Kind, name: str, facts: JsonObject) -> JsonObject:
     return facts
 
 
-def _read_raw_facts(kind: Kind, raw: bytes, facts: JsonObject) -> JsonObject:
-    """Normalize a raw copy, taking from `facts` each time that only the original could interpret."""
-    document = decode_stored(raw)
+def _settle_raw_facts(kind: Kind, document: JsonObject, facts: JsonObject) -> JsonObject:
+    """Normalize a raw copy, first giving it from `facts` each time that only the original could interpret."""
     kind_of(document, kind)
     for name in TIMESTAMP_MEMBERS[kind.name]:
         if (

@@ -68,6 +68,20 @@ def unstored_members(facts: JsonObject, offered: JsonObject, stored_raw: JsonObj
     ]
 
 
+def unlisted_members(given: Any, facts: Any) -> Any:
+    """What normalizing dropped, in the places where it stood. In a list, `{}` holds an item's place."""
+    if isinstance(given, list):
+        items = [unlisted_members(*pair) for pair in zip(given, facts, strict=True)]
+        return items if any(items) else {}
+    if not isinstance(given, dict) or given == facts:
+        return {}
+    return {
+        name: nested if name in facts else value
+        for name, value in given.items()
+        if name not in facts or (value != facts[name] and (nested := unlisted_members(value, facts[name])))
+    }
+
+
 def misspelt_members(facts: JsonObject, offered: JsonObject) -> dict[str, str]:
     """Map each unlisted member, such as `selected_choice`, to the absent listed one that it resembles."""
     misspelt = dict(_misspelt(tuple(offered), tuple(facts)))

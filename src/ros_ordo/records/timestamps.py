@@ -14,6 +14,8 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _FIRST_MOMENT = datetime.min.replace(tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _DIGITS = 7
+TICKS_IN_A_SECOND = 10**7
+TICKS_IN_A_DAY = 86_400 * TICKS_IN_A_SECOND
 _FORM = "must be a time and its offset, spelled like 2026-10-05T08:15:00Z or 2026-10-05T17:15:00+09:00"
 
 
@@ -56,6 +58,11 @@ def _normalize_http_date(text: str) -> str:
 def instant(normalized: str) -> int:
     """Count the steps of 100 ns from the start of year 1, UTC, to a normalized timestamp."""
     return (datetime.fromisoformat(normalized) - _FIRST_MOMENT) // _MICROSECOND * 10 + int(normalized[26])
+
+
+def in_utc(normalized: str) -> str:
+    """Spell a time to the second and in UTC, so that people can compare a column of them."""
+    return f"{datetime.fromisoformat(normalized).astimezone(UTC).isoformat()[:19]}Z"
 
 
 def precedes(earlier: str, later: str) -> bool:

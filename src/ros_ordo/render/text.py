@@ -5,26 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ros_ordo.formats.figures import attempt_blocks, counted
 from ros_ordo.quoting import inert
+from ros_ordo.render.columns import table
 
 if TYPE_CHECKING:
     from ros_ordo.ledger.verification import Sealing, Verification
     from ros_ordo.projections.freshness import HandoffCheck
     from ros_ordo.projections.shapes import Attempt
-
-# One long cell should not push every other row's columns out of sight.
-_WIDEST_PADDING = 48
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    lines = [header, *([inert(cell) for cell in row] for row in rows)]
-    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in zip(*lines, strict=True)]
-    for line in lines:
-        yield "  ".join(map(str.ljust, line, widths)).rstrip()
 
 
 def verification(result: Verification) -> Iterator[str]:
@@ -60,8 +48,7 @@ def attempts(found: Sequence[Attempt]) -> Iterator[str]:
             attempt["effectId"],
             attempt["attemptedAt"],
             attempt["state"] + " (open)" * attempt["open"],
-            ", ".join(["retry"] * attempt["retryBlocked"] + ["compensation"] * attempt["compensationBlocked"])
-            or "-",
+            ", ".join(attempt_blocks(attempt)) or "-",
             "-" if (seconds := attempt["secondsToReconcile"]) is None else f"{round(seconds, 3):.15g} s",
         )
         for attempt in found

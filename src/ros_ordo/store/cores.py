@@ -12,6 +12,11 @@ Result = TypeVar("Result")
 
 FROM_TASKS = 6
 _MOST_WORKERS = 8
+_NAMES_IN_A_TASK = 2_000
+
+
+def in_tasks(names: list[str]) -> list[list[str]]:
+    return [names[at : at + _NAMES_IN_A_TASK] for at in range(0, len(names), _NAMES_IN_A_TASK)]
 
 
 def on_every_core(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:

@@ -1,8 +1,11 @@
 """The store of files under `.ros/ordo`, as the operations see it."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from ros_ordo.records.copies import Copies
 from ros_ordo.records.kinds import JsonObject, Kind
@@ -10,6 +13,11 @@ from ros_ordo.store import reading, writing
 from ros_ordo.store.layout import Layout
 from ros_ordo.store.reading import Held
 from ros_ordo.store.writing import Draft
+
+if TYPE_CHECKING:
+    from ros_ordo.store.table import Table, TableSpec
+
+Result = TypeVar("Result")
 
 
 class FileStore:
@@ -43,11 +51,28 @@ class FileStore:
         records = self.read_all(kind, sorted(set(candidates(self.layout, kind, resolution_id))))
         return [facts for facts in records if facts[kind.reference] == resolution_id]
 
-    def summaries(self, kind: Kind, summarize: Callable[[JsonObject], Any]) -> list[tuple[Any, str, int]]:
-        """Each record's summary, file name and stamp. Summaries pick records out; answers come from files."""
-        from ros_ordo.store.survey import summaries
+    def table(self, spec: TableSpec) -> Table:
+        from ros_ordo.store.table import Table
 
-        return summaries(self.layout, kind, summarize)
+        return Table(self.layout, spec)
+
+    def names(self, kind: Kind) -> list[str]:
+        from ros_ordo.store import scanning
+
+        return sorted(scanning.json_files(self.layout.normalized(kind)))
+
+    def in_parts(
+        self, kind: Kind, names: list[str], work: Callable[[Iterator[Held]], Result]
+    ) -> Iterator[Result]:
+        """Read many records with no index, and do some work on each part of them, in order."""
+        from ros_ordo.store.cores import in_tasks, on_every_core
+
+        return on_every_core(partial(self._work_on, kind, work), in_tasks(names))
+
+    def _work_on(self, kind: Kind, work: Callable[[Iterator[Held]], Result], names: list[str]) -> Result:
+        from ros_ordo.store import scanning
+
+        return work(held for held, _ in scanning.held_records(self.layout, kind, names, 0))
 
     def read_document(self, kind: Kind, name: str) -> JsonObject:
         from ros_ordo.store import documents

@@ -5,11 +5,17 @@ piece carries a checksum, because SQLite does not notice a wrong byte inside a v
 needless.
 """
 
+from __future__ import annotations
+
 import os
-import sqlite3
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 from zlib import crc32
+
+# Imported where it is used, since a small ledger has no index and should not pay for loading it.
+if TYPE_CHECKING:
+    import sqlite3
 
 _VERSION = 1
 _TABLE = "PRAGMA page_size = 16384; CREATE TABLE pieces (name TEXT PRIMARY KEY, checksum INTEGER, data BLOB);"
@@ -22,10 +28,12 @@ class Unusable(Exception):
 class Index:
     """An index as it was when first read, whatever replaces it meanwhile."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, *, empty: bool = False) -> None:
         self._path = path
         self._database: sqlite3.Connection | None = None
-        if os.path.isfile(path):
+        if not empty and os.path.isfile(path):
+            import sqlite3
+
             address = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
             with suppress(sqlite3.Error):
                 self._database = sqlite3.connect(f"file:{address}?immutable=1", uri=True)
@@ -37,6 +45,8 @@ class Index:
         self._database = None
 
     def read(self, name: str) -> bytes:
+        import sqlite3
+
         # SQLite quotes a corrupt schema in its error, which then may not decode.
         with suppress(sqlite3.Error, UnicodeError):
             query = "SELECT checksum, data FROM pieces WHERE name = ?"
@@ -46,7 +56,9 @@ class Index:
         raise Unusable
 
     def replace(self, stage: str, changes: Mapping[str, bytes]) -> None:
-        """Put a successor in this index's place, if the cache allows it."""
+        """Put a successor in this index's place, if the cache allows it. An empty piece is dropped."""
+        import sqlite3
+
         staged = os.path.join(stage, "index")
         try:
             with closing(sqlite3.connect(staged)) as successor:
@@ -57,6 +69,7 @@ class Index:
                     successor.executescript(_TABLE)
                 pieces = ((name, _checksum(name, data), data) for name, data in changes.items())
                 successor.executemany("REPLACE INTO pieces VALUES (?, ?, ?)", pieces)
+                successor.execute("DELETE FROM pieces WHERE length(data) = 0")
                 successor.commit()
             self.close()  # Windows replaces no file that is open.
             os.replace(staged, self._path)

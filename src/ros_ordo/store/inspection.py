@@ -13,12 +13,11 @@ from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import NAME_PATTERN, file_name
 from ros_ordo.records.kinds import KINDS, RECORDING, RESOLUTION, SEAL, JsonObject, Kind
 from ros_ordo.store import documents
-from ros_ordo.store.cores import on_every_core
+from ros_ordo.store.cores import in_tasks, on_every_core
 from ros_ordo.store.findings import Finding, finding
 from ros_ordo.store.layout import SET_ASIDE, Layout
 from ros_ordo.store.reading import read_file
 
-_NAMES_IN_A_TASK = 2_000
 # What file managers leave behind, and the staging folder of a writer that could not use the cache.
 _LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.staging-[0-9a-f]+")
 _NOT_HISTORY = ("cache", ".gitattributes")
@@ -78,7 +77,7 @@ def inspect(layout: Layout) -> Inspection:
         names = sorted(
             {*_record_names(layout, found, kind.folder), *_record_names(layout, found, f"raw/{kind.folder}")}
         )
-        tasks += [(kind, names[at : at + _NAMES_IN_A_TASK]) for at in range(0, len(names), _NAMES_IN_A_TASK)]
+        tasks += [(kind, part) for part in in_tasks(names)]
     for part in on_every_core(partial(_inspect_records, layout), tasks):
         found.absorb(part)
     return found
@@ -93,7 +92,7 @@ def _inspect_records(layout: Layout, task: tuple[Kind, list[str]]) -> Inspection
         found.record_count += normalized is not None
         if "" in (found.digests.get(path), found.digests.get(raw_path)):
             continue
-        facts, raw_fault, fault = examine(kind, name, copies)
+        facts, _, raw_fault, fault, _ = examine(kind, name, copies)
         code = _code(fault) if fault else None
         if facts and (normalized is None or code == "unreadable"):
             problem = str(fault or "it is missing, though its raw copy is there.")

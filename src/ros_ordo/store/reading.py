@@ -10,7 +10,9 @@ from typing import NamedTuple
 from ros_ordo.durable import BINARY
 from ros_ordo.errors import DamagedLedger, RosError, UnsupportedVersion
 from ros_ordo.quoting import inert
+from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.copies import Copies, Disagreement, examine
+from ros_ordo.records.facts import unlisted_members
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store.layout import Layout
 
@@ -34,14 +36,30 @@ else:
 
 
 class Held(NamedTuple):
-    """A sound record in the store."""
+    """A sound record in the store. `given` is its raw copy parsed, or its facts if it has none."""
 
     facts: JsonObject
     copies: Copies
+    given: JsonObject
+    is_canonical: bool
 
     @property
     def finished(self) -> bool:
         return self.copies.normalized is not None
+
+    def entry(self) -> JsonObject:
+        """The facts, and `unlisted` for the other members."""
+        unlisted = unlisted_members(self.given, self.facts)
+        if self.copies.raw and not all(map(_is_exact, unlisted.values())):
+            unlisted = unlisted_members(decode_stored(self.copies.raw), self.facts)
+        return self.facts | {"unlisted": unlisted}
+
+
+def _is_exact(value: object) -> bool:
+    """Whether a value is surely no number past 64 bits, which only `decode_stored` keeps."""
+    return (
+        value is None or isinstance(value, str) or (isinstance(value, int | float) and 0 < abs(value) < 2**63)
+    )
 
 
 def read_file(path: str) -> bytes | None:
@@ -73,7 +91,7 @@ def read_copies(layout: Layout, kind: Kind, name: str) -> Copies:
 
 def interpret(layout: Layout, kind: Kind, name: str, copies: Copies) -> Held | None:
     """Turn the bytes under one name into a record, or raise an error that names the file at fault."""
-    facts, raw_fault, fault = examine(kind, name, copies)
+    facts, given, raw_fault, fault, is_canonical = examine(kind, name, copies)
     if fault or raw_fault:
         raw_path = os.path.join(layout.raw(kind), name)
         if isinstance(fault, Disagreement):
@@ -82,7 +100,7 @@ def interpret(layout: Layout, kind: Kind, name: str, copies: Copies) -> Held | N
             raise _blame(os.path.join(layout.normalized(kind), name), fault)
         assert raw_fault
         raise _blame(raw_path, raw_fault)
-    return Held(facts, copies) if facts else None
+    return Held(facts, copies, given or facts, is_canonical) if facts else None
 
 
 @contextmanager

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 from zlib import crc32
 
 from ros_ordo.records.copies import Copies, peek_reference, read_facts
@@ -11,15 +10,14 @@ from ros_ordo.records.identity import NAME_PATTERN
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store import stamps
 from ros_ordo.store.layout import Layout
-from ros_ordo.store.reading import blaming, damaged, interpret, read_file, read_with_status
+from ros_ordo.store.reading import Held, blaming, damaged, interpret, read_file, read_with_status
 
 # Up to this many files, a scan also reads their raw copies, to catch an edit that moves a record elsewhere.
 # Past it, that would add half to the first view in a fresh clone.
 CROSS_CHECKED_UP_TO = 10_000
 
-# What was skimmed from a file, the file's name, and its stamp.
-Row = tuple[Any, str, int]
-Scan = Callable[[list[str], int], Iterator[Row]]
+# The bucket of the resolution that a file refers to, the file's name, and its stamp.
+Reference = tuple[int, str, int]
 
 
 def bucket_of(resolution_id: str) -> int:
@@ -38,7 +36,7 @@ def count(folder: str) -> int:
     return sum(map(bool, map(re.compile(NAME_PATTERN).fullmatch, json_files(folder))))
 
 
-def references(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Row]:
+def references(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Reference]:
     """Read files to learn what each refers to. An unreadable one might refer to anything, so it is damage."""
     assert kind.reference
     folder, raw_folder = f"{layout.normalized(kind)}{os.sep}", f"{layout.raw(kind)}{os.sep}"
@@ -55,21 +53,27 @@ def references(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterat
                 yield bucket_of(raw_reference), name, stamp
 
 
-def summaries(
-    layout: Layout, kind: Kind, summarize: Callable[[JsonObject], Any], names: list[str], now: int
-) -> Iterator[Row]:
-    """Read and check whole records, and keep a summary of each."""
+def held_records(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[tuple[Held, int]]:
+    """Read and check both copies of records, and yield each with its stamp."""
+    raw_folder = f"{layout.raw(kind)}{os.sep}"
+    for name, data, stamp in _files(f"{layout.normalized(kind)}{os.sep}", names, now):
+        held = interpret(layout, kind, name, Copies(read_file(raw_folder + name), data))
+        assert held
+        yield held, stamp
+
+
+def documents(
+    layout: Layout, kind: Kind, names: list[str], now: int
+) -> Iterator[tuple[str, JsonObject, int]]:
+    """Read and check files that are named by their digest, and yield each between its digest and stamp."""
     folder = f"{layout.normalized(kind)}{os.sep}"
     for name, data, stamp in _files(folder, names, now):
-        if kind.identity:
-            held = interpret(layout, kind, name, Copies(read_file(f"{layout.raw(kind)}{os.sep}{name}"), data))
-            assert held
-            yield summarize(held.facts), name, stamp
-        else:
-            from ros_ordo.store import documents
+        from ros_ordo.records.digests import digest_named
+        from ros_ordo.store.documents import parse
 
-            with blaming(folder + name):
-                yield summarize(documents.parse(kind, name, data)), name, stamp
+        with blaming(folder + name):
+            document = parse(kind, name, data)
+        yield digest_named(name), document, stamp
 
 
 def _files(folder: str, names: list[str], now: int) -> Iterator[tuple[str, bytes, int]]:

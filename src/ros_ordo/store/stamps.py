@@ -42,7 +42,7 @@ def folder_stamp(folder: str, settled_before: int | None = None) -> bytes:
     with os.scandir(folder) as entries, suppress(FileNotFoundError):
         statuses += [os.lstat(entry.path) for entry in islice(entries, _WITNESSES)]
     if settled_before is not None and max(map(_changed_at, statuses)) >= settled_before:
-        return b""
+        return b"recent"
     return b"%d" % hash(tuple(map(_fields, statuses)))
 
 

@@ -89,7 +89,7 @@ def publish_file(layout: Layout, folder: str, name: str, data: bytes) -> bool:
     target = os.path.join(folder, name)
     with staging(layout) as stage:
         _add_gitattributes(layout, stage)
-        durable.write_new(os.path.join(stage, "file"), data)
+        durable.write_new(os.path.join(stage, "file"), [data])
         is_ours = durable.claim(os.path.join(stage, "file"), target)
     durable.sync([target, *layout.shared_folders(), folder])
     return is_ours
@@ -99,5 +99,5 @@ def _add_gitattributes(layout: Layout, stage: str) -> None:
     target = os.path.join(layout.ledger, ".gitattributes")
     if not os.path.lexists(target):
         staged = os.path.join(stage, "gitattributes")
-        durable.write_new(staged, GITATTRIBUTES)
+        durable.write_new(staged, [GITATTRIBUTES])
         durable.claim(staged, target)

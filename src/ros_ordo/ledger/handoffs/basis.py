@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ros_ordo.errors import UnknownReference
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
+from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.recordings import Recordings
 from ros_ordo.projections.current import select_assessment
@@ -62,9 +63,10 @@ def named_files(handoff: Handoff) -> list[str]:
     return list(dict.fromkeys([handoff["authority"]["source"], *handoff["authoritativeArtifacts"]]))
 
 
-def record(store: FileStore, handoff: Handoff, name: str | None, effect_ids: list[str]) -> None:
-    basis = read_basis(store, Attempts(store), handoff, effect_ids)
-    recordings = Recordings(store)
+def record(catalog: Catalog, handoff: Handoff, name: str | None, effect_ids: list[str]) -> None:
+    store = catalog.store
+    basis = read_basis(store, Attempts(catalog), handoff, effect_ids)
+    recordings = Recordings(catalog)
     heads = recordings.names().get(name, []) if name is not None else []
     recording = {
         "schema": RECORDING.schema,

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
+from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.judging import Verdict
+from ros_ordo.ledger.tables import SEARCHES
 from ros_ordo.projections import brief_items as items
 from ros_ordo.projections.brief import Brief, Section, fit
+from ros_ordo.projections.texts import cited_by_resolution
 from ros_ordo.quoting import abridged
-from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import SEARCH, JsonObject
-from ros_ordo.records.timestamps import instant
-from ros_ordo.store.files import FileStore
+from ros_ordo.store.conditions import among
 
 if TYPE_CHECKING:
     from ros_ordo.records.shapes import Search
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _MOST_OF_A_SORT = 10
 
 
-def brief(store: FileStore, verdict: Verdict, max_chars: int) -> Brief:
+def brief(catalog: Catalog, verdict: Verdict, max_chars: int) -> Brief:
     sides, longest = verdict.sides, max_chars // 4
     warnings = _warnings(verdict, longest)
 
@@ -54,7 +54,7 @@ def brief(store: FileStore, verdict: Verdict, max_chars: int) -> Brief:
         stated("Authority artifacts", "authoritativeArtifacts"),
         stated("Verified", "completedVerification"),
         stated("Historical decisions", "historicalDecisionReferences"),
-        _misses(store, verdict),
+        _misses(catalog, verdict),
     ]
     return fit(verdict.check.status, sections, max_chars)
 
@@ -82,27 +82,16 @@ def _label(number: int, sides: int) -> str:
     return f"side {number + 1}: " if sides > 1 else ""
 
 
-def _miss_summary(facts: JsonObject) -> Any:
-    return instant(facts["observedAt"]) if facts["outcome"] == "searched-not-found" else None
-
-
-def _misses(store: FileStore, verdict: Verdict) -> Section:
+def _misses(catalog: Catalog, verdict: Verdict) -> Section:
     """Those that the resolution cites come first, then the latest. Only those that get shown are read."""
     cited = {
-        file_name(evidence)
+        evidence
         for side in verdict.sides
         if (resolution := side.basis.resolution)
-        for evidences in (
-            resolution["evidenceUsed"],
-            *(c["provenanceEvidenceIds"] for c in resolution["coverage"]),
-        )
-        for evidence in evidences
+        for evidence in cited_by_resolution(cast("JsonObject", resolution))
     }
-    rows = store.summaries(SEARCH, _miss_summary)
-    ranked = sorted(((name in cited, at, name) for at, name, _ in rows if at is not None), reverse=True)
-
-    def lines() -> Iterator[str]:
-        for _, _, name in ranked:
-            yield from (items.miss(cast("Search", facts)) for facts in store.read_all(SEARCH, [name]))
-
-    return Section("Scoped misses", lines(), len(ranked))
+    ranked = sorted(
+        catalog.ids(SEARCHES, among("outcome", ["searched-not-found"])), key=cited.__contains__, reverse=True
+    )
+    lines = (items.miss(cast("Search", facts)) for miss in ranked for facts in catalog.facts(SEARCH, [miss]))
+    return Section("Scoped misses", lines, len(ranked))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from ros_ordo.errors import RosError, UnknownReference
 from ros_ordo.git import Repository
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
+from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.basis import Basis, read_basis
 from ros_ordo.ledger.handoffs.recordings import Recordings, path_of
@@ -20,7 +21,6 @@ from ros_ordo.records.codec import decode
 from ros_ordo.records.digests import digest
 from ros_ordo.records.kinds import HANDOFF, RECORDING
 from ros_ordo.records.validate import kind_of, normalize
-from ros_ordo.store.files import FileStore
 
 if TYPE_CHECKING:
     from ros_ordo.projections.shapes import Attempt, Handoff
@@ -48,11 +48,11 @@ class Verdict(NamedTuple):
 
 
 class Judge:
-    def __init__(self, store: FileStore) -> None:
-        self._store = store
-        self._repository = Repository(store.layout.root)
-        self._recordings = Recordings(store)
-        self._attempts = Attempts(store)
+    def __init__(self, catalog: Catalog) -> None:
+        self._store = catalog.store
+        self._repository = Repository(catalog.store.layout.root)
+        self._recordings = Recordings(catalog)
+        self._attempts = Attempts(catalog)
 
     def by_name(self, name: str) -> Verdict:
         names = self._recordings.names()

@@ -1,13 +1,15 @@
 """The recorded handoffs of a ledger, and how they replace each other. No clock orders them."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
+from ros_ordo.ledger.catalog import Catalog
+from ros_ordo.ledger.tables import RECORDINGS
 from ros_ordo.records.codec import encode
-from ros_ordo.records.digests import digest, digest_named, name_of
+from ros_ordo.records.digests import digest, name_of
 from ros_ordo.records.identity import sort_key
 from ros_ordo.records.kinds import RECORDING, JsonObject
-from ros_ordo.store.files import FileStore
 from ros_ordo.store.layout import IN_ROOT
 
 
@@ -20,18 +22,6 @@ class _Summary(NamedTuple):
     superseded: list[str]
 
 
-def _recording_summary(recording: JsonObject) -> list[Any]:
-    handoff = recording["handoff"]
-    authority = handoff["resolutionId"], handoff["supersededResolutionIds"]
-    return [
-        recording["name"],
-        recording["replaces"],
-        recording["overrules"],
-        digest(encode(handoff)),
-        *authority,
-    ]
-
-
 def path_of(recording: str) -> str:
     return f"{IN_ROOT}/{RECORDING.folder}/{name_of(recording)}"
 
@@ -39,13 +29,11 @@ def path_of(recording: str) -> str:
 class Recordings:
     """Each recording is known by its digest."""
 
-    def __init__(self, store: FileStore) -> None:
-        self._store = store
-        rows = store.summaries(RECORDING, _recording_summary)
-        self._all = {
-            digest_named(name): _Summary(*summary)
-            for summary, name, _ in sorted(rows, key=lambda row: row[1])
-        }
+    def __init__(self, catalog: Catalog) -> None:
+        self._store = catalog.store
+        columns = ("id", "name", "replaces", "overrules", "handoff", "resolutionId", "superseded")
+        rows = zip(*catalog.select(RECORDINGS, columns), strict=True)
+        self._all = {recording: _Summary(*summary) for recording, *summary in rows}
         self._replaced = {earlier for summary in self._all.values() for earlier in summary.replaces}
 
     def read(self, recording: str) -> JsonObject:
@@ -58,6 +46,23 @@ class Recordings:
             if summary.name is not None and recording not in self._replaced:
                 heads.setdefault(summary.name, []).append(recording)
         return {name: heads[name] for name in sorted(heads, key=sort_key)}
+
+    def in_order(self, recordings: Iterable[str]) -> list[str]:
+        """By name, the unnamed last. Within a name, each comes before those that it replaced."""
+        waiting = Counter(earlier for summary in self._all.values() for earlier in summary.replaces)
+        latest_first = [recording for recording in self._all if not waiting[recording]]
+        for recording in latest_first:
+            waiting.subtract(self._all[recording].replaces)
+            latest_first += [r for r in self._all[recording].replaces if r in self._all and not waiting[r]]
+        names = {recording: self._all[recording].name for recording in recordings}
+        return sorted(
+            filter(names.__contains__, dict.fromkeys(latest_first)),
+            key=lambda recording: (names[recording] is None, sort_key(names[recording] or "")),
+        )
+
+    def called(self, word: str) -> list[str]:
+        """The recording with this digest, or the latest ones under this name."""
+        return [word] if word in self._all else self.names().get(word, [])
 
     def of(self, handoff: Mapping[str, object]) -> list[str]:
         """The recordings of exactly this document, those that nothing has replaced first."""

@@ -1,0 +1,1 @@
+"""Views as HTML, Markdown and CSV. Recorded text is made harmless here."""

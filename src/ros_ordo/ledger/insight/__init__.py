@@ -1,0 +1,1 @@
+"""Queries, measures, reports and exports of the history."""

@@ -1,0 +1,113 @@
+"""Turns a caller's filters into conditions, and refuses those that could only give a misleading nothing."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ros_ordo.errors import UsageError
+from ros_ordo.ledger import arguments
+from ros_ordo.ledger.catalog import Catalog
+from ros_ordo.ledger.insight.vocabulary import FILTERS, OF_DECISIONS
+from ros_ordo.ledger.tables import ASSESSMENTS, RESOLUTIONS, TABLE_OF
+from ros_ordo.projections.groups import Verdict
+from ros_ordo.projections.texts import folded
+from ros_ordo.quoting import quoted
+from ros_ordo.records.kinds import ASSESSMENT, Kind
+from ros_ordo.records.members import choices
+from ros_ordo.records.timestamps import TICKS_IN_A_DAY, instant, normalize_timestamp
+from ros_ordo.store.conditions import Condition, among, between, containing, outside
+
+_COLUMN_OF = {
+    "contract": "contractId",
+    "correlation": "correlationId",
+    "resolution_id": "resolutionId",
+    "effect_id": "effectId",
+}
+_END_OF_TIME = 2**63
+
+
+def checked(subject: str, filters: Mapping[str, object]) -> dict[str, Any]:
+    """The filters that are set."""
+    given = {name: value for name, value in filters.items() if value is not None and value is not False}
+    for name, value in given.items():
+        if name not in FILTERS[subject]:
+            fitting = ", ".join(map(_option, FILTERS[subject]))
+            raise UsageError(f"{_option(name)} does not apply to {subject}. These do: {fitting}.")
+        if name != "unassessed":
+            # An id may be blank in a ledger that the original wrote.
+            given[name] = (arguments.text if name == "resolution_id" else arguments.filled_text)(
+                _option(name), value
+            )
+        elif value is not True:
+            raise UsageError(f"unassessed must be True or False, not {quoted(value)}.")
+    if "unassessed" in given and given.keys() & {"semantic", "operational"}:
+        raise UsageError("an unassessed resolution has no verdict. Leave out --unassessed or the verdict.")
+    return given
+
+
+def conditions(catalog: Catalog, plural: str, filters: Mapping[str, Any]) -> list[Condition]:
+    """Those that cost least come first. A verdict lets through any resolution that was ever given it."""
+    spec, remaining = TABLE_OF[plural], dict(filters)
+    of_verdict = _take(remaining, "semantic", "operational", "unassessed") if spec is RESOLUTIONS else {}
+    of_decision = {} if spec is RESOLUTIONS else _take(remaining, *OF_DECISIONS)
+    of_time, of_text = _take(remaining, "since", "until"), _take(remaining, "target", "text")
+    where = [_equal(spec.kind, name, value) for name, value in remaining.items()]
+    if of_time:
+        where.append(_period(**of_time))
+    if of_decision:
+        decisions = catalog.ids(RESOLUTIONS, *conditions(catalog, "resolutions", of_decision))
+        where.append(among("resolutionId", decisions))
+    if "unassessed" in of_verdict:
+        where.append(outside("id", catalog.select(ASSESSMENTS, ["resolutionId"])[0]))
+    elif of_verdict:
+        given_it = [_equal(ASSESSMENT, name, value) for name, value in of_verdict.items()]
+        where.append(among("id", catalog.select(ASSESSMENTS, ["resolutionId"], *given_it)[0]))
+    return where + [containing(name, folded(text)) for name, text in of_text.items()]
+
+
+def selected_verdicts(catalog: Catalog, *where: Condition) -> dict[str, Verdict]:
+    resolution_ids, *verdicts = catalog.select(
+        ASSESSMENTS, ("resolutionId", "semantic", "operational"), *where
+    )
+    return dict(zip(resolution_ids, zip(*verdicts, strict=True), strict=True))
+
+
+def _take(filters: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: filters.pop(name) for name in names if name in filters}
+
+
+def _option(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _equal(kind: Kind, name: str, value: str) -> Condition:
+    if name == "outcome" and kind is ASSESSMENT:
+        semantic, operational = (choices(kind, member) for member in ("semantic", "operational"))
+        _require_choice(name, value, list(dict.fromkeys(semantic + operational)))
+        name = "semantic" if value in semantic else "operational"
+    elif name in ("outcome", "semantic", "operational", "coverage"):
+        _require_choice(name, value, choices(kind, name))
+    return among(_COLUMN_OF.get(name, name), [value])
+
+
+def _require_choice(name: str, value: str, allowed: list[str]) -> None:
+    if allowed and value not in allowed:
+        raise UsageError(f"{_option(name)} must be one of {', '.join(allowed)}, not {quoted(value)}.")
+
+
+def _period(since: str | None = None, until: str | None = None) -> Condition:
+    first = 0 if since is None else _span("--since", since)[0]
+    last = _END_OF_TIME if until is None else _span("--until", until)[1]
+    if first > last:
+        raise UsageError(f"--since {quoted(since)} is after --until {quoted(until)}.")
+    return between("at", first, last)
+
+
+def _span(option: str, text: str) -> tuple[int, int]:
+    """The first and last instant of a time, or of a day in UTC."""
+    is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", text)
+    try:
+        start = instant(normalize_timestamp(f"{text}T00:00Z" if is_day else text))
+    except ValueError as error:
+        raise UsageError(f"{option} {quoted(text)} {error}, or a day in UTC such as 2026-10-05.") from None
+    return start, start + TICKS_IN_A_DAY - 1 if is_day else start

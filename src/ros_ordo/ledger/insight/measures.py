@@ -1,0 +1,29 @@
+"""Gathers the columns that calibration and stats are computed from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from ros_ordo.ledger.catalog import Catalog
+from ros_ordo.ledger.insight.filters import conditions, selected_verdicts
+from ros_ordo.ledger.tables import RESOLUTIONS
+from ros_ordo.projections.groups import GROUPED_BY, Columns, Group, grouped
+
+Measure = TypeVar("Measure")
+
+
+def decision_columns(catalog: Catalog, filters: Mapping[str, Any], wanted: Sequence[str]) -> Columns:
+    """Of each decision, oldest first: its id, its group, the columns wanted, and its selected verdict."""
+    names = ("id", *GROUPED_BY, *wanted)
+    selected = catalog.select(RESOLUTIONS, names, *conditions(catalog, "resolutions", filters))
+    verdicts = list(map(selected_verdicts(catalog).get, selected[0]))
+    return dict(zip(names, selected, strict=True)) | {"verdict": verdicts}
+
+
+def of_each_group(
+    catalog: Catalog,
+    filters: Mapping[str, Any],
+    wanted: Sequence[str],
+    measure: Callable[[Group, Columns, Sequence[int]], Measure],
+) -> list[Measure]:
+    columns = decision_columns(catalog, filters, wanted)
+    return [measure(group, columns, positions) for group, positions in grouped(columns)]

@@ -1,0 +1,121 @@
+"""The columns that the index keeps of each kind of record."""
+
+from collections.abc import Iterable
+from typing import Any
+from zlib import crc32
+
+from ros_ordo.projections.current import precedence
+from ros_ordo.projections.stats import latency_of
+from ros_ordo.projections.texts import cited_by_resolution, folded, searchable
+from ros_ordo.records.codec import encode
+from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RECORDING, RESOLUTION, SEARCH, JsonObject
+from ros_ordo.records.timestamps import instant
+from ros_ordo.store.table import TableSpec
+
+
+def citation(evidence: str) -> int:
+    """Stands for a cited id in little room. Two ids may share one, so the record has the last word."""
+    return crc32(evidence.encode())
+
+
+def _citations(evidence: Iterable[str]) -> list[int]:
+    return list(set(map(citation, evidence)))
+
+
+def _completed(resolution: JsonObject) -> tuple[int, int]:
+    return instant(resolution["completedAt"]), 0
+
+
+def _observed(observation: JsonObject) -> tuple[int, int]:
+    return instant(observation["observedAt"]), 0
+
+
+def _timeless(_: JsonObject) -> tuple[int, int]:
+    return 0, 0
+
+
+def _resolution(facts: JsonObject, given: JsonObject) -> tuple[Any, ...]:
+    provider, confidence, usage = facts["provider"] or {}, facts["confidence"] or {}, facts["usage"]
+    return (
+        *(facts["contractId"], facts["contractVersion"]),
+        *(provider.get("id"), provider.get("model"), provider.get("modelVersion")),
+        *(confidence.get("provenance"), confidence.get("magnitude")),
+        *(facts["outcome"], facts["correlationId"], facts["causedBy"]),
+        *(usage["inputTokens"], usage["outputTokens"], usage["cachedInputTokens"]),
+        *(usage["providerReportedCost"], latency_of(facts, given)),
+        *(_citations(cited_by_resolution(facts)), searchable(given)),
+    )
+
+
+def _assessment(facts: JsonObject, given: JsonObject) -> tuple[Any, ...]:
+    verdict = facts["resolutionId"], facts["semantic"], facts["operational"], facts["assessor"]
+    return *verdict, _citations(facts["evidenceReferences"]), searchable(given)
+
+
+def _search(facts: JsonObject, given: JsonObject) -> tuple[Any, ...]:
+    return facts["outcome"], facts["coverage"], folded(facts["target"]), searchable(given)
+
+
+def _effect(facts: JsonObject, given: JsonObject) -> tuple[Any, ...]:
+    attempt = facts["effectId"], instant(facts["attemptedAt"]), facts["resolutionId"]
+    return *attempt, facts["outcome"], facts["reconciliationResult"] is not None, searchable(given)
+
+
+def _recording(recording: JsonObject, _: JsonObject) -> tuple[Any, ...]:
+    from ros_ordo.records.digests import digest
+
+    handoff = recording["handoff"]
+    return (
+        *(recording["name"], recording["replaces"], recording["overrules"], digest(encode(handoff))),
+        *(handoff["resolutionId"], handoff["supersededResolutionIds"]),
+        searchable(handoff | {"name": recording["name"]}),
+    )
+
+
+RESOLUTIONS = TableSpec(
+    RESOLUTION,
+    revision=1,
+    order=_completed,
+    columns=(
+        *("contractId", "contractVersion"),
+        *("provider", "model", "modelVersion"),
+        *("provenance", "confidence"),
+        *("outcome", "correlationId", "causedBy"),
+        *("inputTokens", "outputTokens", "cachedInputTokens"),
+        *("cost", "latency"),
+        *("cites", "text"),
+    ),
+    values=_resolution,
+)
+# In the order that `current` selects by, so that the last row of a resolution is its selected assessment.
+ASSESSMENTS = TableSpec(
+    ASSESSMENT,
+    revision=1,
+    order=precedence,
+    columns=("resolutionId", "semantic", "operational", "assessor", "cites", "text"),
+    values=_assessment,
+)
+SEARCHES = TableSpec(
+    SEARCH, revision=1, order=_observed, columns=("outcome", "coverage", "target", "text"), values=_search
+)
+EFFECTS = TableSpec(
+    EFFECT,
+    revision=1,
+    order=_observed,
+    columns=("effectId", "attemptedAt", "resolutionId", "outcome", "reconciled", "text"),
+    values=_effect,
+)
+RECORDINGS = TableSpec(
+    RECORDING,
+    revision=1,
+    order=_timeless,
+    columns=("name", "replaces", "overrules", "handoff", "resolutionId", "superseded", "text"),
+    values=_recording,
+)
+TABLE_OF = {
+    "resolutions": RESOLUTIONS,
+    "assessments": ASSESSMENTS,
+    "searches": SEARCHES,
+    "effects": EFFECTS,
+    "handoffs": RECORDINGS,
+}
