@@ -14,11 +14,15 @@ import orjson
 
 from ros_ordo.records.identity import sort_key
 
-Row = Sequence[Any]
+# A row's key, its file's stamp, and its other values as JSON, which takes a third of their memory.
+Row = tuple[int, int, str, int, bytes]
 
-# Every row starts so. The first three are its key.
 LEADING_COLUMNS = ("at", "then", "id", "stamp")
 ROWS_IN_A_SEGMENT = 1_000
+
+
+def packed(at: int, then: int, identity: str, stamp: int, *values: object) -> Row:
+    return at, then, identity, stamp, _dumped(values)
 
 
 def numbers(read: Callable[[str], bytes]) -> list[int]:
@@ -43,23 +47,33 @@ def revise(
                 revised.append((number, first))
                 continue
             held = zip(*(orjson.loads(read(f"{number}/{column}")) for column in columns), strict=True)
-            rows.extend(row for row in held if row[3] not in gone)
+            rows.extend(packed(*row) for row in held if row[3] not in gone)
             pieces |= {f"{number}/{column}": b"" for column in (*columns, "words")}
         rows.sort(key=_key)
         for part in _divided(rows):
             revised.append((next(unused), part[0][:3]))
-            for column, values in zip(columns, zip(*part, strict=True), strict=True):
-                pieces[f"{revised[-1][0]}/{column}"] = orjson.dumps(values)
+            for column, values in zip(columns, _unpacked(part), strict=True):
+                pieces[f"{revised[-1][0]}/{column}"] = _dumped(values)
                 if column == "text":
                     pieces[f"{revised[-1][0]}/words"] = _words(values)
     return pieces | {"segments": orjson.dumps(revised)}
+
+
+def _dumped(values: Sequence[object]) -> bytes:
+    # A copy, since orjson's own result holds on to a buffer several times its size.
+    return bytes(memoryview(orjson.dumps(values)))
+
+
+def _unpacked(rows: list[Row]) -> list[Sequence[Any]]:
+    *leading, others = zip(*rows, strict=True)
+    return [*leading, *zip(*map(orjson.loads, others), strict=True)]
 
 
 def _words(texts: Iterable[str]) -> bytes:
     return b" ".join(set(" ".join(texts).encode().split())) + b"\n"
 
 
-def _key(row: Row) -> tuple[int, int, bytes]:
+def _key(row: Sequence[Any]) -> tuple[int, int, bytes]:
     return row[0], row[1], sort_key(row[2])
 
 

@@ -14,7 +14,7 @@ from ros_ordo.store import changes, scanning, segments, stamps
 from ros_ordo.store.conditions import Condition
 from ros_ordo.store.index import Index, Unusable
 from ros_ordo.store.layout import Layout
-from ros_ordo.store.segments import LEADING_COLUMNS, Row
+from ros_ordo.store.segments import LEADING_COLUMNS, Row, packed
 
 
 class TableSpec(NamedTuple):
@@ -133,23 +133,20 @@ class Table:
         self._stage, self._segments = look.stage, segments.numbers(self._read)
 
 
-def _scan_all(scan: Callable[[list[str]], bytes], names: list[str]) -> Iterator[Row]:
+def _scan_all(scan: Callable[[list[str]], list[Row]], names: list[str]) -> Iterator[Row]:
     from ros_ordo.store.cores import in_tasks, on_every_core
 
-    return chain.from_iterable(map(orjson.loads, on_every_core(scan, in_tasks(names))))
+    return chain.from_iterable(on_every_core(scan, in_tasks(names)))
 
 
-def _scan(layout: Layout, spec: TableSpec, now: int, names: list[str]) -> bytes:
-    """Rows as JSON, which passes between processes sooner than a pickle."""
+def _scan(layout: Layout, spec: TableSpec, now: int, names: list[str]) -> list[Row]:
     kind, order, values = spec.kind, spec.order, spec.values
-    if kind.identity:
-        rows = [
-            (*order(facts), facts[kind.identity], stamp, *values(facts, given))
-            for (facts, _, given, _), stamp in scanning.held_records(layout, kind, names, now)
-        ]
-    else:
-        rows = [
-            (*order(document), digest, stamp, *values(document, document))
+    if not kind.identity:
+        return [
+            packed(*order(document), digest, stamp, *values(document, document))
             for digest, document, stamp in scanning.documents(layout, kind, names, now)
         ]
-    return orjson.dumps(rows)
+    return [
+        packed(*order(facts), facts[kind.identity], stamp, *values(facts, given))
+        for (facts, _, given, _), stamp in scanning.held_records(layout, kind, names, now)
+    ]

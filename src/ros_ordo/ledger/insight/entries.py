@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 from ros_ordo.ledger.attempts import Attempts
@@ -27,19 +28,23 @@ def read(catalog: Catalog, kind: Kind, ids: Iterable[str]) -> Iterator[JsonObjec
 
 
 def resolutions(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
-    assessed = _assessments_of(catalog, ids)
-    return [
-        entry | {"assessment": _selected(assessed.get(entry["resolutionId"], []))}
-        for entry in read(catalog, RESOLUTION, ids)
-    ]
+    return list(each_resolution(catalog, ids))
+
+
+def each_resolution(catalog: Catalog, ids: Sequence[str]) -> Iterator[JsonObject]:
+    assessed = assessment_ids(catalog, ids)
+    for entry in read(catalog, RESOLUTION, ids):
+        yield entry | {"assessment": _selected(catalog.facts(ASSESSMENT, assessed[entry["resolutionId"]]))}
 
 
 def assessments(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
-    entries = list(read(catalog, ASSESSMENT, ids))
-    known = {entry["assessmentId"]: entry for entry in entries}
-    assessed = _assessments_of(catalog, {entry["resolutionId"] for entry in entries}, known)
-    selected = {winner["assessmentId"] for rivals in assessed.values() if (winner := _selected(rivals))}
-    return [entry | {"selected": entry["assessmentId"] in selected} for entry in entries]
+    entries = {entry["assessmentId"]: entry for entry in read(catalog, ASSESSMENT, ids)}
+    selected = set()
+    for rivals in assessment_ids(catalog, {entry["resolutionId"] for entry in entries.values()}).values():
+        unread = catalog.facts(ASSESSMENT, (i for i in rivals if i not in entries))
+        if winner := _selected(unread + [entries[i] for i in rivals if i in entries]):
+            selected.add(winner["assessmentId"])
+    return [entry | {"selected": identity in selected} for identity, entry in entries.items()]
 
 
 def searches(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
@@ -72,15 +77,14 @@ def handoffs(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
 READERS = {reader.__name__: reader for reader in (resolutions, assessments, searches, effects, handoffs)}
 
 
-def _assessments_of(
-    catalog: Catalog, resolution_ids: Iterable[str], known: dict[str, JsonObject] | None = None
-) -> dict[str, list[JsonObject]]:
-    known = known or {}
-    ids = catalog.ids(ASSESSMENTS, among("resolutionId", set(resolution_ids)))
-    unread = [identity for identity in ids if identity not in known]
-    by_resolution: dict[str, list[JsonObject]] = {}
-    for facts in (*known.values(), *catalog.facts(ASSESSMENT, unread)):
-        by_resolution.setdefault(facts["resolutionId"], []).append(facts)
+def assessment_ids(catalog: Catalog, resolution_ids: Collection[str]) -> defaultdict[str, list[str]]:
+    """Those of each resolution, the selected one first."""
+    of_them = among("resolutionId", resolution_ids)
+    by_resolution = defaultdict(list)
+    for resolution_id, assessment_id in zip(
+        *catalog.select(ASSESSMENTS, ["resolutionId", "id"], of_them, latest_first=True), strict=True
+    ):
+        by_resolution[resolution_id].append(assessment_id)
     return by_resolution
 
 

@@ -9,7 +9,6 @@ from ros_ordo.ledger import arguments
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight.vocabulary import FILTERS, OF_DECISIONS
 from ros_ordo.ledger.tables import ASSESSMENTS, RESOLUTIONS, TABLE_OF
-from ros_ordo.projections.groups import Verdict
 from ros_ordo.projections.texts import folded
 from ros_ordo.quoting import quoted
 from ros_ordo.records.kinds import ASSESSMENT, Kind
@@ -63,13 +62,6 @@ def conditions(catalog: Catalog, plural: str, filters: Mapping[str, Any]) -> lis
         given_it = [_equal(ASSESSMENT, name, value) for name, value in of_verdict.items()]
         where.append(among("id", catalog.select(ASSESSMENTS, ["resolutionId"], *given_it)[0]))
     return where + [containing(name, folded(text)) for name, text in of_text.items()]
-
-
-def selected_verdicts(catalog: Catalog, *where: Condition) -> dict[str, Verdict]:
-    resolution_ids, *verdicts = catalog.select(
-        ASSESSMENTS, ("resolutionId", "semantic", "operational"), *where
-    )
-    return dict(zip(resolution_ids, zip(*verdicts, strict=True), strict=True))
 
 
 def _take(filters: dict[str, Any], *names: str) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ros_ordo.ledger.catalog import Catalog
-from ros_ordo.ledger.insight.filters import conditions, selected_verdicts
-from ros_ordo.ledger.tables import RESOLUTIONS
-from ros_ordo.projections.groups import GROUPED_BY, Columns, Group, grouped
+from ros_ordo.ledger.insight.filters import conditions
+from ros_ordo.ledger.tables import ASSESSMENTS, RESOLUTIONS
+from ros_ordo.projections.groups import GROUPED_BY, Columns, Group, Verdict, grouped
 
 Measure = TypeVar("Measure")
 
@@ -15,7 +15,7 @@ def decision_columns(catalog: Catalog, filters: Mapping[str, Any], wanted: Seque
     """Of each decision, oldest first: its id, its group, the columns wanted, and its selected verdict."""
     names = ("id", *GROUPED_BY, *wanted)
     selected = catalog.select(RESOLUTIONS, names, *conditions(catalog, "resolutions", filters))
-    verdicts = list(map(selected_verdicts(catalog).get, selected[0]))
+    verdicts = list(map(_selected_verdicts(catalog).get, selected[0]))
     return dict(zip(names, selected, strict=True)) | {"verdict": verdicts}
 
 
@@ -27,3 +27,8 @@ def of_each_group(
 ) -> list[Measure]:
     columns = decision_columns(catalog, filters, wanted)
     return [measure(group, columns, positions) for group, positions in grouped(columns)]
+
+
+def _selected_verdicts(catalog: Catalog) -> dict[str, Verdict]:
+    resolution_ids, *verdicts = catalog.select(ASSESSMENTS, ("resolutionId", "semantic", "operational"))
+    return dict(zip(resolution_ids, zip(*verdicts, strict=True), strict=True))

@@ -93,12 +93,7 @@ class _Gatherer:
 
     def _decisions(self, ids: list[str]) -> dict[str, Decision]:
         catalog = self._catalog
-        assessments: dict[str, list[str]] = {}
-        rows = catalog.select(
-            ASSESSMENTS, ["resolutionId", "id"], among("resolutionId", ids), latest_first=True
-        )
-        for resolution_id, assessment_id in zip(*rows, strict=True):
-            assessments.setdefault(resolution_id, []).append(assessment_id)
+        assessments = entries.assessment_ids(catalog, ids)
         linked = self._attempts.by_resolution()
 
         def decision(resolution: JsonObject) -> Decision:
@@ -106,9 +101,7 @@ class _Gatherer:
             cited = [i for i in dict.fromkeys(cited_by_resolution(resolution)) if i in self._search_ids]
             return Decision(
                 resolution,
-                _excerpt(
-                    assessments.get(identity, []), _MOST_EVIDENCE, lambda i: catalog.facts(ASSESSMENT, i)
-                ),
+                _excerpt(assessments[identity], _MOST_EVIDENCE, lambda i: catalog.facts(ASSESSMENT, i)),
                 self._latest_attempts(linked.get(identity, ()), _MOST_EVIDENCE),
                 _excerpt(cited, _MOST_EVIDENCE, self._searches),
             )
