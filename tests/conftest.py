@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ros_ordo import Ledger
+from ros_ordo.store import changes, segments
 from tests.support.processes import commit, git
 
 settings.register_profile(
@@ -48,3 +49,11 @@ def repository(root):
 @pytest.fixture
 def ledger(root):
     return Ledger(root)
+
+
+@pytest.fixture(params=["unindexed", "indexed"])
+def either_way(request, monkeypatch):
+    """Run a test without an index, and with one whose segments are small enough to be many."""
+    if request.param == "indexed":
+        monkeypatch.setattr(changes, "INDEXED_FROM", 1)
+        monkeypatch.setattr(segments, "ROWS_IN_A_SEGMENT", 2)

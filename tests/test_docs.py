@@ -5,13 +5,14 @@ import shutil
 import subprocess
 import sys
 
+import duckdb
 import pytest
 import yaml
 
 import ros_ordo
 from ros_ordo import Ledger, RosError
 from tests.support.processes import commit, git, posix_only, shell_environment
-from tests.support.records import REPOSITORY, resolution
+from tests.support.records import REPOSITORY, assessment, release, resolution
 
 pytestmark = posix_only
 
@@ -75,6 +76,16 @@ def test_every_public_name_and_error_code_is_documented():
     ]
     assert [name for name in [*exports, *methods, *codes] if name not in text_of("docs/python.md")] == []
     assert [code for code in codes if f"`{code}`" not in text_of("docs/commands.md")] == []
+
+
+def test_the_duckdb_query_reads_an_export(ledger, root, monkeypatch):
+    ((_, query),) = blocks("docs/report.md", "sql")
+    ledger.import_records([*release(), assessment("outranked", "ship-rc2", semantic="incorrect")])
+    ledger.export(root / "ledger.jsonl")
+    monkeypatch.chdir(root)
+    with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
+        rows = database.sql(query).fetchall()
+    assert rows == [("cleanup.dead-code", 1, 1), ("release.readiness", 2, 0), ("release.version", 1, 0)]
 
 
 def test_the_ci_recipe_keeps_the_records_of_jobs_that_overlap(root, tmp_path):

@@ -2,16 +2,13 @@ import json
 
 import pytest
 
-from ros_ordo.store import changes
 from tests.support.processes import ordo
 from tests.support.records import effect
 
 RECONCILED = {"reconciliationResult": "it failed, surely", "reconciledAt": "2026-10-05T08:21:30.5Z"}
 
 
-@pytest.fixture(autouse=True, params=[1, 200], ids=["indexed", "scanned"])
-def either_way(request, monkeypatch):
-    monkeypatch.setattr(changes, "INDEXED_FROM", request.param)
+pytestmark = pytest.mark.usefixtures("either_way")
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from ros_ordo import BatchRefused, DamagedLedger, Ledger, UnknownReference
 from ros_ordo.records.codec import encode
 from ros_ordo.records.validate import read_offered
-from ros_ordo.store import changes, index, scanning, stamps
+from ros_ordo.store import changes, index, scanning, segments, stamps
 from tests.support.processes import commit, git, ordo, posix_only, read_only
 from tests.support.records import as_bytes, assessment, paths, resolution
 
@@ -67,7 +67,11 @@ HARMS = {
 def answers(ledger, indexed_from):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(changes, "INDEXED_FROM", indexed_from)
-        views = []
+        patch.setattr(segments, "ROWS_IN_A_SEGMENT", 2)
+        views = [ledger.stats(), ledger.list_records("assessments", text="R1")]
+        views += [
+            ledger.list_records("resolutions", unassessed=unassessed, limit=2) for unassessed in (True, False)
+        ]
         for identity in RESOLUTIONS:
             with suppress(UnknownReference):
                 views.append(ledger.current(identity))
@@ -92,6 +96,8 @@ class LedgerInGit(RuleBasedStateMachine):
             patch = self.resources.enter_context(pytest.MonkeyPatch.context())
             patch.setattr(stamps, "_changed_at", lambda status: status.st_ctime_ns // 50_000_000)
             patch.setattr(stamps, "_fields", lambda status: (status.st_size, stamps._changed_at(status)))
+            patch.setattr(stamps, "stamp", lambda name, status: hash((name, stamps._fields(status))))
+            patch.setattr(os, "supports_dir_fd", set())
         git(self.root, "init")
         self.ledger.import_records([resolution("r1"), resolution("r2"), assessment("0", "r1")])
         commit(self.root)
@@ -199,6 +205,32 @@ def test_a_harmed_index_is_not_believed_and_is_built_again(large, root, harm, li
         monkeypatch.setattr(index, "_VERSION", 99)
     assert large.current("7") == large.current("7") == expected
     assert len(listings) == 2
+
+
+@pytest.mark.parametrize("piece", ["segments", "%/id", "%/semantic", "%/words"])
+def test_a_table_that_fails_midway_is_built_again(large, root, piece, listings):
+    def ask():
+        return large.list_records("assessments", semantic="confirmed", text="199")
+
+    expected = ask()
+    edit(
+        root / ".ros/ordo/cache/assessment-table-1.sqlite",
+        f"UPDATE pieces SET data = x'5b5d' WHERE name LIKE '{piece}'",
+    )
+    listings.clear()
+    assert ask() == ask() == expected
+    assert (len(expected.records), len(listings)) == (1, 1)
+
+
+def test_a_table_takes_in_one_write_by_reading_one_file(large, root, monkeypatch):
+    large.stats()
+    scanned, read = [], scanning.read_with_status
+    monkeypatch.setattr(scanning, "read_with_status", lambda path: scanned.append(Path(path)) or read(path))
+    large.ingest(resolution("new"))
+    paths(root, "resolution", "7")[1].unlink()
+    (group,) = large.stats()
+    assert (group["resolutions"], group["unassessed"]) == (changes.INDEXED_FROM, 1)
+    assert scanned == [paths(root, "resolution", "new")[1]]
 
 
 def test_no_wrong_byte_in_the_index_changes_an_answer(large, root):

@@ -64,3 +64,34 @@ def snapshot(root):
         for name, path in files.items()
         if not {"cache", ".git"} & {*name.parts}
     }
+
+
+def search(identity, **changes):
+    return record("search", observationId=identity, **changes)
+
+
+def at(time):
+    """The times of a resolution that took none."""
+    return {"startedAt": time, "completedAt": time}
+
+
+def release():
+    return sorted((FIXTURES / "release").glob("*.json"))
+
+
+def with_text_everywhere(text):
+    """One record of each kind, with this text in every member that takes any."""
+    provider = dict.fromkeys(("id", "model", "modelVersion", "adapterVersion"), text)
+    free = ("correlationId", "causedBy", "mode", "contractId", "requestId", "stateFingerprint", "outcome")
+    shown = {"summary": text, "why": text, "rejected": [text], text: text}
+    return [
+        resolution(text, **dict.fromkeys((*free, "selectedChoice", "transition"), text), provider=provider)
+        | {"confidence": {"magnitude": 0.5, "provenance": text}, "usage": {"providerReportedCost": text}}
+        | {"coverage": [{"scope": text, "status": "partial", "provenanceEvidenceIds": [text]}]}
+        | {"evidenceUsed": [f"{text}s"], "escalation": [{text: text}], **shown},
+        assessment(f"{text}a", text, semantic="incorrect", assessor=text, method=text)
+        | {"evidenceReferences": [text], "limitations": [text]},
+        search(f"{text}s", **dict.fromkeys(("target", "scope", "method", "query", "stateReference"), text))
+        | {"exclusions": [text], "errors": [text]},
+        effect(f"{text}e", text, of=text),
+    ]
