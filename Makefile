@@ -35,7 +35,7 @@ screenshot: demo
 lock: $(READY)
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group dev pyproject.toml --output-file requirements-dev.lock
+		--all-extras --group dev pyproject.toml --output-file requirements-dev.lock
 
 $(READY): pyproject.toml requirements-dev.lock
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.11')"

@@ -24,6 +24,7 @@ TARGETS = [
     ("`check-handoff`", 10_000, 2, None),
     ("`brief`", 10_000, 2, None),
     ("`list`, 50", 100_000, 2, None),
+    ("`capture effect`", 10_000, 1.5, None),
     ("`show`", 100_000, 2, None),
     ("`calibration`", 100_000, 10, None),
     ("`stats`", 100_000, 10, None),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import sys
 import tempfile
 import time
@@ -32,6 +33,68 @@ def call(root: str, method: str, keywords_json: str) -> float:
     return time.perf_counter() - started
 
 
+def capture_call(root: str, function: str, keywords_json: str) -> float:
+    from ros_ordo import Ledger, capture
+
+    call, keywords = getattr(capture, function), json.loads(keywords_json)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        capture.effect("e", ephemeral=True, ledger=Ledger(scratch)),
+    ):
+        capture.record_decision("first use", ledger=Ledger(scratch))
+    started = time.perf_counter()
+    result = call(**keywords, ledger=Ledger(root))
+    if function == "effect":
+        with result:
+            pass
+    return time.perf_counter() - started
+
+
+def beyond_syncs(root: str, block: str) -> float:
+    """What each record of a context manager costs in a running program, less the time in its syncs."""
+    from ros_ordo import Ledger, capture
+
+    ledger, fsync, syncs, samples = Ledger(root), os.fsync, [], []
+
+    def timed_fsync(descriptor: int) -> None:
+        started = time.perf_counter()
+        fsync(descriptor)
+        syncs.append(time.perf_counter() - started)
+
+    os.fsync = timed_fsync
+    for _ in range(21):
+        syncs.clear()
+        started = time.perf_counter()
+        if block == "decision":
+            with capture.decision(ledger=ledger) as decision:
+                decision.choose("ship")
+        else:
+            with capture.effect(os.urandom(8).hex(), ephemeral=True, ledger=ledger):
+                pass
+        samples.append(time.perf_counter() - started - sum(syncs))
+    return statistics.median(samples) / (1 if block == "decision" else 2)
+
+
+def tool(root: str, name: str, arguments_json: str) -> float:
+    """One round trip to a running MCP server."""
+    import asyncio
+
+    from mcp import Client, StdioServerParameters
+
+    async def round_trips() -> list[float]:
+        server = StdioServerParameters(command=sys.executable, args=["-m", "ros_ordo", "mcp", "--root", root])
+        samples = []
+        async with Client(server) as client:
+            for _ in range(9):
+                started = time.perf_counter()
+                result = await client.call_tool(name, json.loads(arguments_json))
+                samples.append(time.perf_counter() - started)
+                assert not result.is_error
+        return samples
+
+    return statistics.median(asyncio.run(round_trips()))
+
+
 def plain_loop(root: str, destination: str) -> float:
     """Write the same files as a batch did, from memory, with no checks and one sync."""
     files = []
@@ -49,4 +112,11 @@ def plain_loop(root: str, destination: str) -> float:
 
 
 if __name__ == "__main__":
-    print({"call": call, "plain-loop": plain_loop}[sys.argv[1]](*sys.argv[2:]))
+    jobs = {
+        "ordo": call,
+        "capture": capture_call,
+        "beyond-syncs": beyond_syncs,
+        "tool": tool,
+        "plain-loop": plain_loop,
+    }
+    print(jobs[sys.argv[1]](*sys.argv[2:]))

@@ -23,6 +23,7 @@ class Operation(NamedTuple):
     arguments: list[str]
     method: str
     keywords: dict[str, Any]
+    group: str = "ordo"
 
 
 class Sample(NamedTuple):
@@ -39,7 +40,9 @@ class Figure(NamedTuple):
 
 def _run(command: list[str], stdout: int = subprocess.DEVNULL) -> tuple[Sample, bytes]:
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=stdout) as process:
+    with subprocess.Popen(
+        command, stdout=stdout, stderr=subprocess.DEVNULL if "search" in command else None
+    ) as process:
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
@@ -50,11 +53,21 @@ def _run(command: list[str], stdout: int = subprocess.DEVNULL) -> tuple[Sample, 
 
 
 def as_command(operation: Operation) -> Sample:
-    return _run([ROS, "--root", str(operation.root), "ordo", *operation.arguments])[0]
+    return _run([ROS, "--root", str(operation.root), operation.group, *operation.arguments])[0]
 
 
 def as_call(operation: Operation) -> Sample:
-    return _timed_inside("call", str(operation.root), operation.method, json.dumps(operation.keywords))
+    return _timed_inside(
+        operation.group, str(operation.root), operation.method, json.dumps(operation.keywords)
+    )
+
+
+def beyond_syncs(root: Path, block: str) -> Sample:
+    return _timed_inside("beyond-syncs", str(root), block)
+
+
+def as_tool(root: Path, tool: str, arguments: dict[str, Any]) -> Sample:
+    return _timed_inside("tool", str(root), tool, json.dumps(arguments))
 
 
 def plain_loop(ledger_root: Path, destination: Path) -> Sample:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
+from benchmarks import capturing
 from benchmarks.records import Record, Records, save
 from benchmarks.timing import Figure, Operation, Sample, as_call, as_command, measure, plain_loop
 
@@ -134,11 +135,14 @@ class Workload:
             )
 
     def _with_effects(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        yield from capturing.effects(self._root, run, self._runs, "")
         numbers = range(-min(self._size, _MOST_IN_GIT), 0)
         records = chain(map(self._records.effect, numbers), map(self._records.search, numbers))
         as_command(self._batch("import", None, save(self._folder / "others.jsonl", records)))
         yield from self._handoffs(run, BUSY)
         yield f"`effects`{BUSY}", measure(partial(run, self._operation("effects")), min(self._runs, 5))
+        yield from capturing.effects(self._root, run, self._runs, BUSY)
+        yield from capturing.records(self._root, run, self._runs, self._records.identity("res", 0))
 
     def _insight(self, run: Interface) -> Iterator[tuple[str, Figure]]:
         def listing(kind: str, **filters: str | bool | int) -> Operation:

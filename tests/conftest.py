@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 def isolated_environment(tmp_path_factory):
     """Keep the developer's own ledger, repository and git settings out of every test."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("GIT_", "ROS_"))]:
+        for name in [name for name in os.environ if name.startswith(("GIT_", "ROS_")) or name == "CI"]:
             patch.delenv(name)
         config = tmp_path_factory.mktemp("git") / "config"
         config.write_text(

@@ -10,22 +10,14 @@ import pytest
 import yaml
 
 import ros_ordo
-from ros_ordo import Ledger, RosError
+from ros_ordo import Ledger, RosError, capture
+from tests.support.docs import blocks, text_of
 from tests.support.processes import commit, git, posix_only, shell_environment
 from tests.support.records import REPOSITORY, assessment, release, resolution
 
 pytestmark = posix_only
 
 PAGES = [REPOSITORY / "README.md", REPOSITORY / "CHANGELOG.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
-
-
-def text_of(page):
-    return (REPOSITORY / page).read_text(encoding="utf-8")
-
-
-def blocks(page, *languages):
-    found = re.findall(r"^```(\w+)\n(.*?)^```$", text_of(page), re.DOTALL | re.MULTILINE)
-    return [(language, body) for language, body in found if language in languages]
 
 
 def shell(script, folder, **variables):
@@ -78,14 +70,26 @@ def test_every_public_name_and_error_code_is_documented():
     assert [code for code in codes if f"`{code}`" not in text_of("docs/commands.md")] == []
 
 
+def test_every_public_name_and_error_code_of_capture_is_documented():
+    pages = text_of("docs/capture.md") + text_of("docs/wrapper.md")
+    codes = [code for name in capture.__all__ if (code := getattr(getattr(capture, name), "code", None))]
+    assert [word for word in [*capture.__all__, *codes] if not re.search(rf"`{word}\b", pages)] == []
+
+
 def test_the_duckdb_query_reads_an_export(ledger, root, monkeypatch):
     ((_, query),) = blocks("docs/report.md", "sql")
     ledger.import_records([*release(), assessment("outranked", "ship-rc2", semantic="incorrect")])
-    ledger.export(root / "ledger.jsonl")
+    for identity, semantic, recorded in (
+        ("1", "incorrect", "2030-01-02t00:00z"),
+        ("2", "confirmed", "2030-01-01 00:00Z"),
+    ):
+        ledger.assess(assessment(identity, "version-number", semantic=semantic, recordedAt=recorded))
+    for kind in ("resolutions", "assessments"):
+        ledger.export(root / f"{kind}.csv", kind=kind)
     monkeypatch.chdir(root)
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
         rows = database.sql(query).fetchall()
-    assert rows == [("cleanup.dead-code", 1, 1), ("release.readiness", 2, 0), ("release.version", 1, 0)]
+    assert rows == [("cleanup.dead-code", 1, 1), ("release.readiness", 2, 0), ("release.version", 1, 1)]
 
 
 def test_the_ci_recipe_keeps_the_records_of_jobs_that_overlap(root, tmp_path):

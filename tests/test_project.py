@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from ros_ordo import schema
-from ros_ordo.cli.app import ordo
+from ros_ordo.cli.app import capture, ordo
 from ros_ordo.published import SCHEMA_NAMES
 from scripts.generate import generated_files
 from tests.support.processes import posix_only
@@ -62,4 +62,5 @@ def test_the_demo_shows_a_repeat_a_conflict_both_views_and_a_report(tmp_path):
 def test_the_benchmark_times_every_command_through_both_interfaces():
     command = [sys.executable, "-m", "benchmarks", "--sizes", "3", "--runs", "1"]
     report = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True, check=True).stdout
-    assert [name for name in ordo.homes if report.count(f"| `{name}`") < 2] == []
+    names = [*ordo.homes, *(f"capture {name}" for name in capture.homes)]
+    assert [name for name in names if report.count(f"| `{name}`") < 2] == []

@@ -18,6 +18,7 @@ from ros_ordo.errors import (
     UsageError,
     WrongKind,
 )
+from ros_ordo.lazy import attributes
 
 __version__ = "0.1.0"
 
@@ -56,6 +57,7 @@ __all__ = [
     "UsageError",
     "Verification",
     "WrongKind",
+    "attempts_of",
     "example",
     "schema",
 ]
@@ -69,6 +71,7 @@ if TYPE_CHECKING:
     from ros_ordo.ledger.verification import Sealing, Verification
     from ros_ordo.projections.brief import Brief
     from ros_ordo.projections.calibration import Calibration
+    from ros_ordo.projections.effects import attempts_of
     from ros_ordo.projections.freshness import HandoffCheck
     from ros_ordo.projections.shapes import Attempt, CurrentView, Handoff
     from ros_ordo.projections.stats import Stats
@@ -87,20 +90,11 @@ else:
         "ledger.receipts": ("BatchReceipt", "Receipt"),
         "ledger.verification": ("Sealing", "Verification"),
         "projections.brief": ("Brief",),
+        "projections.effects": ("attempts_of",),
         "projections.freshness": ("HandoffCheck",),
         "store.findings": ("Finding",),
         "projections.shapes": ("Attempt", "CurrentView", "Handoff"),
         "published": ("example", "schema"),
         "records.shapes": ("Assessment", "Effect", "Resolution", "Search"),
     }
-
-    def __getattr__(name: str) -> object:
-        from importlib import import_module
-
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+    __getattr__, __dir__ = attributes(__name__, _HOMES)

@@ -43,13 +43,24 @@ def write_new(path: str, chunks: Iterable[bytes], flush: Callable[[int], None] |
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY, 0o666)
     try:
         for data in chunks:
-            written = os.write(descriptor, data)
-            while written < len(data):
-                written += os.write(descriptor, data[written:])
+            _write_all(descriptor, data)
         if flush:
             flush(descriptor)
     finally:
         os.close(descriptor)
+
+
+def append(descriptor: int, path: str, data: bytes) -> None:
+    """Put more at the end of an open file, and have that and the file's name on disk."""
+    _write_all(descriptor, data)
+    _flush(descriptor)
+    sync([os.path.dirname(path)])
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    written = os.write(descriptor, data)
+    while written < len(data):
+        written += os.write(descriptor, data[written:])
 
 
 def sync(paths: Iterable[str], flush: Callable[[int], None] = _flush) -> None:

@@ -5,25 +5,29 @@ import textwrap
 
 import pytest
 
-from ros_ordo.cli.app import ordo as ordo_group
-from tests.support.processes import commit, git, ordo, posix_only, shell_environment
+from ros_ordo.cli.app import capture, ordo
+from tests.support.processes import commit, git, posix_only, ros, shell_environment
 from tests.support.records import REPOSITORY
 
 pytestmark = posix_only
 
 
-def test_each_command_is_documented_and_its_example_runs(root):
+@pytest.mark.parametrize("group", [ordo, capture], ids=lambda group: group.name)
+def test_each_command_is_documented_and_its_example_runs(root, group):
     git(root, "init")
+    (root / "README.md").write_text("A project.")
     commit(root)
     manual = "".join(page.read_text(encoding="utf-8") for page in REPOSITORY.glob("docs/*.md"))
-    for name in ordo_group.homes:
-        usage, example = ordo(root, name, "--help").stdout.decode().split("Example:\n")
-        assert re.search(rf"ros ordo {name}\s", example)
+    for name in group.homes:
+        usage, example = ros(group.name, name, "--help", cwd=root).stdout.decode().split("Example:\n")
+        assert re.search(rf"ros {group.name} {name}\s", example)
         subprocess.run(
             ["bash", "-ec", textwrap.dedent(example)], cwd=root, env=shell_environment(), check=True
         )
         assert [
-            word for word in [f"ros ordo {name}", *re.findall(r"--[a-z-]+", usage)] if word not in manual
+            word
+            for word in [f"ros {group.name} {name}", *re.findall(r"--[a-z-]+", usage)]
+            if word not in manual
         ] == []
 
 

@@ -41,3 +41,13 @@ def test_a_command_loads_only_what_it_needs(ledger, root, arguments, unneeded):
     loaded = set(done.stderr.decode().split())
     assert "ros_ordo.ledger.api" in loaded
     assert loaded & {*HEAVY, unneeded} == set()
+
+
+@pytest.mark.parametrize(
+    "arguments", [("decision", "--choice", "a"), ("effect", "--effect-id", "e", "git", "version")]
+)
+def test_capture_loads_only_what_it_needs(root, arguments):
+    command = [sys.executable, "-c", LIST_MODULES, "--root", root, "capture", *arguments]
+    loaded = set(subprocess.run(command, capture_output=True, check=True).stderr.decode().split())
+    assert "ros_ordo.capture" in loaded
+    assert loaded & {*HEAVY, "asyncio", "logging", "mcp", "psutil"} == set()

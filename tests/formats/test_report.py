@@ -61,7 +61,7 @@ def test_a_report_shrinks_to_its_bound_and_says_what_it_left_out(ledger, monkeyp
     assert len(shrunk.encode()) <= len(whole) // 6
     assert "120 decisions" in shrunk
     assert "r000" in shrunk
-    assert re.search(r"the \d+ smallest of 120 groups", shrunk)
+    assert re.search(r"\d+ of 120 groups", shrunk)
     assert re.search(r"\d+ more are left out", shrunk)
     if form == "html":
         assert f"{120 - shrunk.count('<tbody id=')} of 120 decisions are left out" in shrunk
@@ -84,3 +84,16 @@ def test_recorded_text_adds_nothing_to_the_markdown(ledger, tmp_path, text):
     plain.import_records(with_text_everywhere("plain"))
     ledger.import_records(with_text_everywhere(text))
     assert structure(ledger) == structure(plain)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_groups_with_no_labels_crowd_out_none_that_has_some(ledger, form):
+    ledger.import_records(resolution(f"r{n}", contractId=f"c{n // 2}") for n in range(200))
+    ledger.import_records([resolution(contractId="labelled"), assessment()])
+    assert "1.000 (0.207-1.000)" in ledger.report(format=form)
+
+
+def test_many_reasons_of_one_sort_hide_no_other_sort(ledger):
+    ledger.ingest(resolution(why=[f"reason {n}" for n in range(20)], rejected=["the other way"]))
+    assert re.search(r"reason 15 \[4 more left out\].*the other way", ledger.report())
+    assert "18 more reasons are left out" in ledger.report(format="markdown")

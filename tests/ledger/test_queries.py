@@ -1,5 +1,6 @@
 import json
 import shutil
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
@@ -55,6 +56,9 @@ def history(ledger):
         ("assessments", {"contract": "release.readiness"}, ["ship-rc2/first-week", "ship-rc2/first-hour"]),
         ("assessments", {"resolution_id": "ship-rc2", "outcome": "confirmed"}, ["ship-rc2/first-week"]),
         ("assessments", {"resolution_id": "ship-rc2", "outcome": "harmful-or-failed"}, []),
+        ("resolutions", {"since": "2026-11-16T11:45Z", "until": "2026-11-16T11:45:09Z"}, ["ship-rc1"]),
+        ("resolutions", {"since": datetime(2026, 11, 17, tzinfo=UTC)}, ["ship-rc2"]),
+        ("resolutions", {"semantic": "incorrect", "limit": 2**64}, ["remove-old-config"]),
         ("assessments", {"assessor": "nobody"}, []),
         ("searches", {"target": "Load_Ini"}, ["old-config-in-plugins", "old-config-callers"]),
         ("searches", {"target": "src/"}, []),
@@ -116,6 +120,18 @@ def test_an_outranked_verdict_does_not_match_however_many_there_are(ledger):
     assert {entry["assessmentId"] for entry in listed if entry["selected"]} == {"a0", "a1"}
 
 
+def test_an_assessments_outcome_is_either_verdict(ledger):
+    ledger.import_records(
+        [
+            resolution(),
+            assessment("a", semantic="not-assessable"),
+            assessment("b"),
+            assessment("c", operational="not-assessable"),
+        ]
+    )
+    assert ids(ledger, "assessments", outcome="not-assessable") == ["c", "a"]
+
+
 def test_an_unknown_observation_comes_with_the_state_that_settled_it(history):
     (seen,) = history.list_records("effects", outcome="unknown").records
     assert (seen["attempt"]["state"], seen["attempt"]["open"]) == ("succeeded", False)
@@ -153,6 +169,10 @@ def test_a_resolution_is_shown_with_all_that_is_linked(history, root):
         == ids(history, "handoffs")
         != []
     )
+    assert linked(history.show("remove-old-config"), "searches") == [
+        "old-config-callers",
+        "old-config-in-plugins",
+    ]
     assert linked(history.show("version-number"), "consequences") == ["ship-rc1", "ship-rc2"]
 
 

@@ -222,7 +222,7 @@ def test_a_table_that_fails_midway_is_built_again(large, root, piece, listings):
     assert (len(expected.records), len(listings)) == (1, 1)
 
 
-def test_a_table_takes_in_one_write_by_reading_one_file(large, root, monkeypatch):
+def test_a_table_takes_in_one_write_by_reading_one_record(large, root, monkeypatch):
     large.stats()
     scanned, read = [], scanning.read_with_status
     monkeypatch.setattr(scanning, "read_with_status", lambda path: scanned.append(Path(path)) or read(path))
@@ -230,11 +230,25 @@ def test_a_table_takes_in_one_write_by_reading_one_file(large, root, monkeypatch
     paths(root, "resolution", "7")[1].unlink()
     (group,) = large.stats()
     assert (group["resolutions"], group["unassessed"]) == (changes.INDEXED_FROM, 1)
-    assert scanned == [paths(root, "resolution", "new")[1]]
+    assert sorted(scanned) == sorted(paths(root, "resolution", "new"))
+
+
+def test_a_checkout_that_changes_only_unlisted_members_is_noticed(large, root):
+    git(root, "init")
+    commit(root)
+    for fruit in ("apple", "pear"):
+        git(root, "switch", "--create", fruit, "main")
+        large.ingest(resolution("z", summary=fruit))
+        commit(root)
+    for fruit in ("pear", "apple"):
+        git(root, "switch", fruit)
+        time.sleep(0.05)
+        found = [text for text in ("apple", "pear") if large.list_records("resolutions", text=text).records]
+        assert found == [fruit]
 
 
 def test_no_wrong_byte_in_the_index_changes_an_answer(large, root):
-    path, choose = root / ".ros/ordo/cache/assessment-references.sqlite", random.Random(1)
+    path, choose = root / ".ros/ordo/cache/assessment-by-resolutionId.sqlite", random.Random(1)
     sound = path.read_bytes()
     large.assess(assessment("new", "8"))
     large.current("7")

@@ -68,13 +68,26 @@ ordo = LazyGroup(
         "example": "reference",
     },
 )
+capture = LazyGroup(
+    name="capture",
+    help="Write records without hand-made JSON: wrap a command, run a search, or state a decision.",
+    epilog="\b\nExample:\n  ros capture decision --choice ship",
+    params=[root_option()],
+    homes={
+        "decision": "capture_records",
+        "assessment": "capture_records",
+        "search": "capture_search",
+        "effect": "capture_effects",
+        "reconcile": "capture_effects",
+    },
+)
 ros = LazyGroup(
     name="ros",
     help="Durable, checkable memory for work done by AI agents.",
     epilog="\b\nExample:\n  ros ordo --help",
     params=[root_option()],
-    commands=[ordo],
-    homes={"completion": "completion"},
+    commands=[ordo, capture],
+    homes={"mcp": "server", "completion": "completion"},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 click.version_option(__version__, message="ros-ordo %(version)s", help="Show the version and exit.")(ros)

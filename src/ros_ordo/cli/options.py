@@ -78,5 +78,19 @@ def json_option() -> click.Option:
     return click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON document.")
 
 
+def persist_options() -> list[click.Option]:
+    return [
+        single_option(
+            "--persist",
+            metavar="COMMAND",
+            filled=True,
+            help="A shell command to run after each record of an effect.",
+        ),
+        click.Option(
+            ["--ephemeral"], is_flag=True, help="Start effects without --persist even though CI is set."
+        ),
+    ]
+
+
 def example(*lines: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)

@@ -7,7 +7,7 @@ import click
 
 from ros_ordo.cli.filters import filter_options, warn_if_absent
 from ros_ordo.cli.options import example, json_option, open_ledger, root_option, single_option
-from ros_ordo.cli.streams import show, show_json, show_result
+from ros_ordo.cli.streams import report, show, show_json, show_result
 from ros_ordo.errors import UsageError
 from ros_ordo.ledger.insight.vocabulary import PLURALS, singular
 from ros_ordo.render import records
@@ -17,6 +17,8 @@ def _list(kind: str, as_json: bool, **filters: Any) -> None:
     ledger, kind = open_ledger(), singular(kind)
     found = ledger.list_records(kind, **filters)
     warn_if_absent(ledger)
+    if kind == "resolution" and not found.records and filters["outcome"] in ("confirmed", "incorrect"):
+        report("WARNING --outcome is how a decision ended. For its verdict, use --semantic.")
     show_result(as_json, {PLURALS[kind]: found.records, "more": found.more}, records.listing(kind, found))
 
 

@@ -48,7 +48,11 @@ def provenance(group: Group) -> str:
 
 
 def confidence_of(resolution: Mapping[str, Any]) -> str:
-    return f"{stated['magnitude']:.3g}" if (stated := resolution["confidence"]) else NOTHING
+    if not resolution["confidence"]:
+        return NOTHING
+    stated = resolution["confidence"]["magnitude"]
+    # Rounding must not make a doubt read as certainty.
+    return repr(stated) if 0.999 < stated < 1 else f"{stated:.3g}"
 
 
 def verdict(assessment: Mapping[str, Any] | None) -> str:

@@ -27,6 +27,7 @@ MOST_BYTES = 500_000
 
 _GROUP_HEADER = ("Contract", "Model", "Confidence")
 _LATEST_PERIODS = 12
+_MOST_REASONS = 3
 
 
 def render(overview: Overview) -> str:
@@ -58,7 +59,8 @@ def _measures(overview: Overview) -> Iterator[str]:
     rows = [(*_group(group), *figures.calibration_row(group)) for group, _ in groups.shown]
     yield from _table((*_GROUP_HEADER, *figures.CALIBRATION_HEADER), rows)
     if groups.left_out:
-        yield f"\nLeft out here and under Cost: the {groups.left_out} smallest of {groups.total} groups."
+        yield f"\nLeft out here and under Cost: {groups.left_out} of {groups.total} groups,"
+        yield "first those with no labels and then the smallest."
     periods = [period for period in overview.timeline.periods if period and any(period.counts)]
     yield f"\n## Timeline\n\nDecisions by {overview.timeline.unit} in UTC. Adverse is incorrect or harmful.\n"
     rows = [(label, *map(str, counts)) for label, counts in periods[-_LATEST_PERIODS:]]
@@ -87,11 +89,13 @@ def _attempt(attempt: Attempt) -> str:
 
 def _decision(decision: Decision) -> str:
     resolution, choice = decision.resolution, decision.resolution["selectedChoice"]
+    reasons = reasoning(resolution["unlisted"])
     return (
         f"{span(resolution['resolutionId'])} ({span(figures.contract(resolution))}, "
         f"{in_utc(resolution['completedAt'])}): "
         + (span(resolution["outcome"]) if choice is None else f"chose {span(choice)}")
-        + "".join(f"; {name} {span(text)}" for name, text in reasoning(resolution["unlisted"])[:3])
+        + "".join(f"; {name} {span(text)}" for name, text in reasons[:_MOST_REASONS])
+        + f"; {len(reasons) - _MOST_REASONS} more reasons are left out" * (len(reasons) > _MOST_REASONS)
         + "".join(f"; **{figures.verdict(selected)}**" for selected in decision.assessments.shown[:1])
     )
 

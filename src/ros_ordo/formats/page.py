@@ -49,7 +49,7 @@ def _environment() -> Environment:
     environment.globals |= {
         "figures": figures,
         "in_utc": in_utc,
-        "reasoning": reasoning,
+        "reasons": _reasons,
         "standing": _standing,
         "STANDINGS": STANDINGS,
         "ENOUGH_LABELS": ENOUGH_LABELS,
@@ -68,6 +68,13 @@ def _allowed(source: str) -> str:
 def _standing(decision: Decision) -> str:
     shown = decision.assessments.shown
     return standing_of((shown[0]["semantic"], shown[0]["operational"]) if shown else None)
+
+
+def _reasons(unlisted: dict[str, Any]) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for name, text in reasoning(unlisted):
+        by_name.setdefault(name, []).append(text)
+    return by_name
 
 
 def _clipped(most: int, text: str) -> str:

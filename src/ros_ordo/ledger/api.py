@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import TYPE_CHECKING, cast
 
-from ros_ordo import durable
+from ros_ordo import checks, durable
 from ros_ordo.errors import UsageError, reporting_io
 from ros_ordo.ledger import arguments
 from ros_ordo.ledger.arguments import DEFAULT_BUDGET, LEAST_BUDGET
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ros_ordo.projections.brief import Brief
     from ros_ordo.projections.freshness import HandoffCheck
     from ros_ordo.projections.shapes import Attempt, CurrentView, Handoff
-    from ros_ordo.records.shapes import Assessment, Resolution
+    from ros_ordo.records.shapes import Assessment, Effect, Resolution
 
 
 class Ledger(Insight):
@@ -80,8 +80,8 @@ class Ledger(Insight):
 
     def current(self, resolution_id: str, *, superseded: Iterable[str] = ()) -> CurrentView:
         """Project the resolution that you declare current, with its selected assessment."""
-        resolution_id = arguments.text("resolution_id", resolution_id)
-        superseded_ids = declared_superseded(resolution_id, arguments.texts("superseded", superseded))
+        resolution_id = checks.text("resolution_id", resolution_id)
+        superseded_ids = declared_superseded(resolution_id, checks.texts("superseded", superseded))
         with reporting_io("read the ledger"):
             resolution, assessments = self._authority(resolution_id, superseded_ids)
             return current_view(resolution, assessments, superseded_ids, self._store.count(RESOLUTION))
@@ -111,12 +111,12 @@ class Ledger(Insight):
         With `record`, the ledger keeps it, under `name` if given, with what it rests on: its files, its
         assessment, and the effects that are linked to its resolution or named in `effect_ids`.
         """
-        name = None if name is None else arguments.filled_text("name", name)
-        effect_ids = arguments.texts("effect_ids", effect_ids)
+        name = None if name is None else checks.filled_text("name", name)
+        effect_ids = checks.texts("effect_ids", effect_ids)
         if not record and (name or effect_ids):
             raise UsageError("--name and --effect-id say how to record a handoff. Add --record.")
-        revision = arguments.filled_text("revision", revision)
-        source = arguments.filled_text("source", source)
+        revision = checks.filled_text("revision", revision)
+        source = checks.filled_text("source", source)
         given = {
             "authority_artifacts": authority_artifacts,
             "historical_decisions": historical_decisions,
@@ -127,10 +127,10 @@ class Ledger(Insight):
             "verifications": verifications,
             "next_actions": next_actions,
         }
-        statements = {name: arguments.texts(name, values) for name, values in given.items()}
+        statements = {name: checks.texts(name, values) for name, values in given.items()}
         if resolution_id is not None:
-            resolution_id = arguments.text("resolution_id", resolution_id)
-        superseded_ids = declared_superseded(resolution_id, arguments.texts("superseded", superseded))
+            resolution_id = checks.text("resolution_id", resolution_id)
+        superseded_ids = declared_superseded(resolution_id, checks.texts("superseded", superseded))
         with reporting_io("read the ledger"):
             resolution = None if resolution_id is None else self._authority(resolution_id, superseded_ids)[0]
         handoff = handoff_view(revision, source, resolution, superseded_ids, statements)
@@ -178,15 +178,21 @@ class Ledger(Insight):
         """The state of each attempt at an effect, oldest first."""
         from ros_ordo.ledger.attempts import Attempts
 
-        prefix = arguments.text("prefix", prefix)
+        prefix = checks.text("prefix", prefix)
         with self._catalog() as catalog:
             attempts = Attempts(catalog)
             keys = {
                 key for key in (attempts.open() if only_open else attempts.all()) if key[0].startswith(prefix)
             }
             if resolution_id is not None:
-                keys &= attempts.linked_to(arguments.text("resolution_id", resolution_id))
+                keys &= attempts.linked_to(checks.text("resolution_id", resolution_id))
             return attempts.read(keys)
+
+    def observations(self, effect_id: str) -> list[Effect]:
+        """Every observation of one effect, in a stable order. `attempts_of` sums them up."""
+        effect_id = checks.text("effect_id", effect_id)
+        with reporting_io("read the ledger"):
+            return cast("list[Effect]", self._store.referring_to(EFFECT, "effectId", effect_id))
 
     def verify(
         self, *, since: str | None = None, seals: Iterable[str] = (), repair: bool = False
@@ -194,9 +200,9 @@ class Ledger(Insight):
         """Read every file and report all damage. Also hold the ledger against a git ref, or against seals."""
         from ros_ordo.ledger.verification import verify
 
-        since = None if since is None else arguments.filled_text("since", since)
+        since = None if since is None else checks.filled_text("since", since)
         with reporting_io("verify the ledger"):
-            return verify(self._store.layout, since, arguments.texts("seals", seals), repair)
+            return verify(self._store.layout, since, checks.texts("seals", seals), repair)
 
     def seal(self) -> Sealing:
         """Checkpoint every file not yet sealed, and return the digest that covers the whole ledger."""
@@ -209,7 +215,7 @@ class Ledger(Insight):
         from ros_ordo.ledger.handoffs.judging import Judge
 
         if name is not None and handoff is None:
-            return Judge(catalog).by_name(arguments.text("name", name))
+            return Judge(catalog).by_name(checks.text("name", name))
         if handoff is not None and name is None:
             return Judge(catalog).by_input(handoff)
         raise UsageError("say which handoff, with either --input or --name.")
@@ -219,7 +225,7 @@ class Ledger(Insight):
         resolution = ingested(self._store, resolution_id)
         for superseded_id in superseded:
             ingested(self._store, superseded_id)
-        assessments = self._store.referring_to(ASSESSMENT, resolution_id)
+        assessments = self._store.referring_to(ASSESSMENT, "resolutionId", resolution_id)
         return cast("Resolution", resolution), cast("list[Assessment]", assessments)
 
     def _write(self, kind: Kind, record: Input, dry_run: bool) -> Receipt:

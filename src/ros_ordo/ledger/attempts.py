@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, cast
 
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.tables import EFFECTS
-from ros_ordo.projections.effects import OPEN_STATES, attempt_view, state_of
-from ros_ordo.records.identity import file_name, sort_key
+from ros_ordo.projections.effects import OPEN_STATES, attempts_of, state_of
+from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import EFFECT
 from ros_ordo.store.conditions import Condition
 
@@ -64,6 +64,5 @@ class Attempts:
 
     def read(self, keys: Iterable[AttemptKey]) -> list[Attempt]:
         """Project attempts from their files, oldest first."""
-        ordered = sorted(keys, key=lambda key: (key[1], sort_key(key[0])))
-        groups = (self._catalog.facts(EFFECT, self._ids[key]) for key in ordered)
-        return [attempt_view(cast("list[Effect]", group)) for group in groups if group]
+        observations = self._catalog.facts(EFFECT, (i for key in keys for i in self._ids[key]))
+        return attempts_of(cast("list[Effect]", observations))

@@ -31,6 +31,11 @@ class Base:
 
         return Path(self._store.layout.root)
 
+    @property
+    def folder(self) -> str:
+        """`root` as a string, for a short-lived program that would rather not load `pathlib`."""
+        return self._store.layout.root
+
     def exists(self) -> bool:
         """Whether anything was ever written here. If not, every query is answered with nothing."""
         return os.path.isdir(self._store.layout.ledger)

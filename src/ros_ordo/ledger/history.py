@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 
 from ros_ordo.errors import DamagedLedger, HistoryUnavailable, InvalidInput, LimitExceeded
-from ros_ordo.git import Repository
+from ros_ordo.git.history import Repository
 from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.digests import digest

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _LONGEST_DETAIL = 200
 _MOST_DETAILS = 5
+_LONGEST_REASON = 500
+_MOST_REASONS = 10
 
 
 def span(text: str, longest: int = _LONGEST_DETAIL) -> str:
@@ -76,7 +78,12 @@ def _verdict(assessment: Assessment) -> str:
 
 
 def basis(
-    label: str, origin: str, handoff: Handoff, resolution: Resolution | None, assessment: Assessment | None
+    label: str,
+    origin: str,
+    handoff: Handoff,
+    resolution: Resolution | None,
+    assessment: Assessment | None,
+    reasoning: Sequence[tuple[str, str]],
 ) -> Iterator[str]:
     authority = handoff["authority"]
     yield (
@@ -90,6 +97,9 @@ def basis(
             f"{'' if choice is None else f', choosing {span(choice)}'}; "
             f"{_verdict(assessment) if assessment else 'not assessed'}"
         )
+    yield from (f"{label}{name}: {span(text, _LONGEST_REASON)}" for name, text in reasoning[:_MOST_REASONS])
+    if len(reasoning) > _MOST_REASONS:
+        yield f"{label}{len(reasoning) - _MOST_REASONS} more reasons are cut (ros ordo show)"
     if superseded := handoff["supersededResolutionIds"]:
         yield f"{label}it supersedes {_spans(superseded)}"
 

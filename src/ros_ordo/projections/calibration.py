@@ -9,6 +9,7 @@ from typing import NamedTuple, TypedDict
 from ros_ordo.projections.groups import Columns, Group, picked
 
 ENOUGH_LABELS = 30
+LABELS = ("confirmed", "incorrect")
 COLUMNS = ("confidence",)
 
 # Each edge is the float that its decimal spelling reads as, so floats compare here as their spellings do.
@@ -58,7 +59,7 @@ def calibration_of(group: Group, columns: Columns, positions: Sequence[int]) -> 
     stated = zip(picked(columns["confidence"], positions), picked(columns["verdict"], positions), strict=True)
     for (confidence, verdict), times in Counter(stated).items():
         semantic = verdict[0] if verdict else "unassessed"
-        if confidence is not None and semantic in ("confirmed", "incorrect"):
+        if confidence is not None and semantic in LABELS:
             labels.append(_Label(confidence, semantic == "confirmed", times))
         else:
             others[None if confidence is None else semantic] += times

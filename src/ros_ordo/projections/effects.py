@@ -27,7 +27,15 @@ def state_of(seen: Collection[tuple[str, bool]]) -> AttemptState:
     return "succeeded" if "succeeded" in definite else "failed"
 
 
-def attempt_view(observations: Iterable[Effect]) -> Attempt:
+def attempts_of(observations: Iterable[Effect]) -> list[Attempt]:
+    """Project normalized observations, which may come from several ledgers, into attempts, oldest first."""
+    grouped: dict[tuple[int, bytes], list[Effect]] = {}
+    for seen in observations:
+        grouped.setdefault((instant(seen["attemptedAt"]), sort_key(seen["effectId"])), []).append(seen)
+    return [_attempt_view(grouped[key]) for key in sorted(grouped)]
+
+
+def _attempt_view(observations: Iterable[Effect]) -> Attempt:
     """Sum up the observations of one attempt."""
     ordered = sorted(
         observations, key=lambda seen: (instant(seen["observedAt"]), sort_key(seen["observationId"]))

@@ -34,6 +34,11 @@ def cited_by_resolution(resolution: JsonObject) -> list[str]:
     return [*resolution["evidenceUsed"], *coverage]
 
 
+def cited_in_all(resolution: JsonObject, assessments: list[JsonObject]) -> list[str]:
+    later = (evidence for assessment in assessments for evidence in assessment["evidenceReferences"])
+    return list(dict.fromkeys([*cited_by_resolution(resolution), *later]))
+
+
 def reasoning(unlisted: JsonObject) -> list[tuple[str, str]]:
     """The unlisted members in which a producer explains a decision, each with its text."""
     explained = ((name, unlisted.get(name)) for name in ("summary", "why", "rejected"))

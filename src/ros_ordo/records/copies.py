@@ -83,11 +83,11 @@ def read_facts(kind: Kind, data: bytes) -> JsonObject:
     return normalize(kind_of(document, kind), document)
 
 
-def peek_reference(kind: Kind, data: bytes) -> str | None:
-    """Find quickly which resolution a copy refers to. None means that it takes `read_facts` to tell."""
+def peek_reference(kind: Kind, member: str, data: bytes) -> str | None:
+    """Find quickly the id that a copy has in one member. None means that it takes `read_facts` to tell."""
     try:
         document = orjson.loads(data)
-        reference = document[kind.reference]
+        reference = document[member]
         if document["schema"] == kind.schema and document["schemaVersion"] == kind.version:
             return reference if type(reference) is str else None
     except (ValueError, LookupError, TypeError):

@@ -84,9 +84,11 @@ def _short(text: str | None) -> str:
 def _resolution(entry: JsonObject) -> Line:
     row = (
         *(entry["resolutionId"], in_utc(entry["completedAt"])),
-        *map(
-            _short,
-            (figures.contract(entry), figures.model_of(entry), entry["outcome"], entry["selectedChoice"]),
+        *(
+            figures.contract(entry),
+            figures.model_of(entry),
+            entry["outcome"],
+            _short(entry["selectedChoice"]),
         ),
         *(figures.confidence_of(entry), figures.verdict(entry["assessment"])),
     )

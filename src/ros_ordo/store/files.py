@@ -43,13 +43,12 @@ class FileStore:
 
         return count_records(self.layout, kind)
 
-    def referring_to(self, kind: Kind, resolution_id: str) -> list[JsonObject]:
-        """Read every record of a kind whose reference is this resolution."""
+    def referring_to(self, kind: Kind, member: str, reference: str) -> list[JsonObject]:
+        """Read every record of a kind that has this id in a member, which is never null."""
         from ros_ordo.store.survey import candidates
 
-        assert kind.reference
-        records = self.read_all(kind, sorted(set(candidates(self.layout, kind, resolution_id))))
-        return [facts for facts in records if facts[kind.reference] == resolution_id]
+        records = self.read_all(kind, sorted(set(candidates(self.layout, kind, member, reference))))
+        return [facts for facts in records if facts[member] == reference]
 
     def table(self, spec: TableSpec) -> Table:
         from ros_ordo.store.table import Table

@@ -16,12 +16,12 @@ from ros_ordo.store.reading import Held, blaming, damaged, interpret, read_file,
 # Past it, that would add half to the first view in a fresh clone.
 CROSS_CHECKED_UP_TO = 10_000
 
-# The bucket of the resolution that a file refers to, the file's name, and its stamp.
+# The bucket of the id that a file refers to, the file's name, and its stamp.
 Reference = tuple[int, str, int]
 
 
-def bucket_of(resolution_id: str) -> int:
-    return crc32(resolution_id.encode())
+def bucket_of(reference: str) -> int:
+    return crc32(reference.encode())
 
 
 def json_files(folder: str) -> list[str]:
@@ -36,19 +36,18 @@ def count(folder: str) -> int:
     return sum(map(bool, map(re.compile(NAME_PATTERN).fullmatch, json_files(folder))))
 
 
-def references(layout: Layout, kind: Kind, names: list[str], now: int) -> Iterator[Reference]:
+def references(layout: Layout, kind: Kind, member: str, names: list[str], now: int) -> Iterator[Reference]:
     """Read files to learn what each refers to. An unreadable one might refer to anything, so it is damage."""
-    assert kind.reference
     folder, raw_folder = f"{layout.normalized(kind)}{os.sep}", f"{layout.raw(kind)}{os.sep}"
     cross_check = len(names) <= CROSS_CHECKED_UP_TO
     for name, data, stamp in _files(folder, names, now):
-        reference = peek_reference(kind, data)
+        reference = peek_reference(kind, member, data)
         if reference is None:
             with blaming(folder + name):
-                reference = read_facts(kind, data)[kind.reference]
+                reference = read_facts(kind, data)[member]
         yield bucket_of(reference), name, stamp
         if cross_check and (raw := read_file(raw_folder + name)):
-            raw_reference = peek_reference(kind, raw)
+            raw_reference = peek_reference(kind, member, raw)
             if raw_reference not in (None, reference):
                 yield bucket_of(raw_reference), name, stamp
 
@@ -57,9 +56,15 @@ def held_records(layout: Layout, kind: Kind, names: list[str], now: int) -> Iter
     """Read and check both copies of records, and yield each with its stamp."""
     raw_folder = f"{layout.raw(kind)}{os.sep}"
     for name, data, stamp in _files(f"{layout.normalized(kind)}{os.sep}", names, now):
-        held = interpret(layout, kind, name, Copies(read_file(raw_folder + name), data))
+        raw = raw_stamp = None
+        try:
+            raw, status = read_with_status(raw_folder + name)
+            raw_stamp = stamps.settled_stamp(name, status, now)
+        except FileNotFoundError:
+            pass  # The original keeps raw copies only of resolutions.
+        held = interpret(layout, kind, name, Copies(raw, data))
         assert held
-        yield held, stamp
+        yield held, stamps.of_both(stamp, raw_stamp)
 
 
 def documents(

@@ -5,6 +5,7 @@ Adding, removing or replacing a file changes its folder's stamp too.
 
 import os
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 from operator import attrgetter
@@ -36,12 +37,19 @@ def settled_stamp(name: str, status: os.stat_result, now: int) -> int:
     return stamp(name, status) if _changed_at(status) < now else RECENT
 
 
-def folder_stamp(folder: str, settled_before: int | None = None) -> bytes:
-    """Stamp a folder with its first few files, since `cp -r` over it changes them all but not the folder."""
-    statuses = [os.stat(folder)]
-    with os.scandir(folder) as entries, suppress(FileNotFoundError):
-        statuses += [os.lstat(entry.path) for entry in islice(entries, _WITNESSES)]
-    if settled_before is not None and max(map(_changed_at, statuses)) >= settled_before:
+def of_both(normalized: int, raw: int | None) -> int:
+    """One stamp for a record's two copies, of which the raw one may be absent."""
+    return normalized if raw is None else RECENT if RECENT in (normalized, raw) else hash((normalized, raw))
+
+
+def folder_stamp(folders: Sequence[str], settled_before: int | None = None) -> bytes:
+    """Stamp folders with their first few files, since `cp -r` over one changes those but not the folder."""
+    statuses = []
+    for folder in folders:
+        with suppress(FileNotFoundError), os.scandir(folder) as entries:
+            statuses.append(os.stat(folder))
+            statuses += [os.lstat(entry.path) for entry in islice(entries, _WITNESSES)]
+    if settled_before is not None and max(map(_changed_at, statuses), default=0) >= settled_before:
         return b"recent"
     return b"%d" % hash(tuple(map(_fields, statuses)))
 

@@ -1,11 +1,11 @@
-"""Counts a kind's records and finds those that refer to a resolution, reading as few files as is safe.
+"""Counts a kind's records and finds those that refer to an id, reading as few files as is safe.
 
 A folder whose stamp the index knows needs no listing. In any other, only files with new stamps are read.
 An index of references has these pieces:
 
 - `folder`: the folder's stamp.
 - `stamps`: the stamp of every file that it knows.
-- Numbered shards of rows, spread by resolution id.
+- Numbered shards of rows, spread by that id.
 """
 
 import json
@@ -28,44 +28,44 @@ def count_records(layout: Layout, kind: Kind) -> int:
         return scanning.count(folder)
     with closing(Index(layout.index(f"{kind.name}-count"))) as index:
         with suppress(Unusable):
-            if index.read("folder") == stamps.folder_stamp(folder):
+            if index.read("folder") == stamps.folder_stamp([folder]):
                 return int(index.read("count"))
         index.close()
-        with changes.fresh_look(layout, folder) as look:
+        with changes.fresh_look(layout, [folder]) as look:
             count = scanning.count(folder)
             if look.stage:
                 index.replace(look.stage, {"folder": look.folder_stamp, "count": b"%d" % count})
     return count
 
 
-def candidates(layout: Layout, kind: Kind, resolution_id: str) -> list[str]:
-    """Name every file that refers to a resolution, and now and then one that does not."""
-    bucket = scanning.bucket_of(resolution_id)
-    return [name for found, name, _ in _references(layout, kind, bucket % _SHARDS) if found == bucket]
+def candidates(layout: Layout, kind: Kind, member: str, reference: str) -> list[str]:
+    """Name every file that has this id in a member, and now and then one that does not."""
+    bucket = scanning.bucket_of(reference)
+    return [name for found, name, _ in _references(layout, kind, member, bucket % _SHARDS) if found == bucket]
 
 
-def _references(layout: Layout, kind: Kind, shard: int) -> list[Reference]:
+def _references(layout: Layout, kind: Kind, member: str, shard: int) -> list[Reference]:
     """At least the rows of one shard."""
     folder = layout.normalized(kind)
     if not changes.is_worth_indexing(folder):
-        return list(scanning.references(layout, kind, scanning.json_files(folder), 0))
-    with closing(Index(layout.index(f"{kind.name}-references"))) as index:
+        return list(scanning.references(layout, kind, member, scanning.json_files(folder), 0))
+    with closing(Index(layout.index(f"{kind.name}-by-{member}"))) as index:
         with suppress(Unusable):
-            if index.read("folder") == stamps.folder_stamp(folder):
+            if index.read("folder") == stamps.folder_stamp([folder]):
                 return _read_shard(index, shard)
-            return _catch_up(layout, kind, index, shard, array("q", index.read("stamps")))
+            return _catch_up(layout, kind, member, index, shard, array("q", index.read("stamps")))
         index.close()
-        return _catch_up(layout, kind, index, shard, None)
+        return _catch_up(layout, kind, member, index, shard, None)
 
 
 def _catch_up(
-    layout: Layout, kind: Kind, index: Index, wanted: int, known: Sequence[int] | None
+    layout: Layout, kind: Kind, member: str, index: Index, wanted: int, known: Sequence[int] | None
 ) -> list[Reference]:
     """Renew the index, from nothing if no stamps are `known`, and return the wanted shard."""
     folder = layout.normalized(kind)
-    with changes.fresh_look(layout, folder) as look:
+    with changes.fresh_look(layout, [folder]) as look:
         unread, kept, gone = changes.since(folder, known or ())
-        added = list(scanning.references(layout, kind, unread, look.now))
+        added = list(scanning.references(layout, kind, member, unread, look.now))
         shards: dict[int, list[Reference]]
         if known is None:
             shards = {number: [] for number in range(_SHARDS)}

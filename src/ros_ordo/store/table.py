@@ -35,6 +35,8 @@ class Table:
     def __init__(self, layout: Layout, spec: TableSpec) -> None:
         self._layout, self._spec = layout, spec
         self._folder = layout.normalized(spec.kind)
+        # A checkout may change a record's unlisted members, and so its raw copy alone.
+        self._raw_folder = layout.raw(spec.kind)
         self._is_indexed = changes.is_worth_indexing(self._folder)
         self._index = Index(
             layout.index(f"{spec.kind.name}-table-{spec.revision}"), empty=not self._is_indexed
@@ -106,7 +108,7 @@ class Table:
     def _open(self) -> None:
         if not self._is_indexed:
             self._rebuild()
-        elif self._index.read("folder") == stamps.folder_stamp(self._folder):
+        elif self._index.read("folder") == stamps.folder_stamp([self._folder, self._raw_folder]):
             self._segments = segments.numbers(self._read)
         else:
             self._catch_up(array("q", self._index.read("stamps")))
@@ -119,8 +121,10 @@ class Table:
     def _catch_up(self, known: Sequence[int]) -> None:
         look = changes.Look(None, 0, b"")
         if self._is_indexed:
-            look = self._resources.enter_context(changes.fresh_look(self._layout, self._folder))
-        unread, kept, gone = changes.since(self._folder, known)
+            look = self._resources.enter_context(
+                changes.fresh_look(self._layout, [self._folder, self._raw_folder])
+            )
+        unread, kept, gone = changes.since(self._folder, known, self._raw_folder)
         present = array("q", kept)
 
         def added() -> Iterator[Row]:

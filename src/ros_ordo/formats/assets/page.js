@@ -7,9 +7,9 @@ const folded = (value) => value.normalize("NFKC").toLowerCase();
 let contents;
 
 function filter() {
-  const wanted = folded(text.value.trim());
+  const words = folded(text.value).match(/\S+/g) ?? [];
   // Labels are in every row, so only values are searched.
-  if (wanted) {
+  if (words.length) {
     contents ??= rows.map((row) =>
       folded([...row.rows[0].cells, ...row.querySelectorAll("dd")].map((cell) => cell.textContent).join("\n")),
     );
@@ -19,7 +19,7 @@ function filter() {
     const matches =
       (!standing.value || row.dataset.standing === standing.value) &&
       (!contract.value || row.dataset.contract === contract.value) &&
-      (!wanted || contents[at].includes(wanted));
+      words.every((word) => contents[at].includes(word));
     if (row.hidden === matches) row.hidden = !matches;
     shown += matches;
   });

@@ -51,7 +51,7 @@ def read_basis(store: FileStore, attempts: Attempts, handoff: Handoff, effect_id
     resolutions, assessments = [], []
     if resolution_id is not None:
         resolutions = store.read_all(RESOLUTION, [file_name(resolution_id)])
-        assessments = store.referring_to(ASSESSMENT, resolution_id)
+        assessments = store.referring_to(ASSESSMENT, "resolutionId", resolution_id)
     keys = attempts.of_effects(
         {*effect_ids, *(effect_id for effect_id, _ in attempts.linked_to(resolution_id))}
     )

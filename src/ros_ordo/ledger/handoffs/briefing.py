@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, cast
 
 from ros_ordo.ledger.catalog import Catalog
+from ros_ordo.ledger.handoffs.basis import Basis
 from ros_ordo.ledger.handoffs.judging import Verdict
 from ros_ordo.ledger.tables import SEARCHES
 from ros_ordo.projections import brief_items as items
 from ros_ordo.projections.brief import Brief, Section, fit
-from ros_ordo.projections.texts import cited_by_resolution
+from ros_ordo.projections.texts import cited_by_resolution, reasoning
 from ros_ordo.quoting import abridged
-from ros_ordo.records.kinds import SEARCH, JsonObject
+from ros_ordo.records.identity import file_name
+from ros_ordo.records.kinds import ASSESSMENT, RESOLUTION, SEARCH, JsonObject
 from ros_ordo.store.conditions import among
 
 if TYPE_CHECKING:
@@ -41,6 +43,7 @@ def brief(catalog: Catalog, verdict: Verdict, max_chars: int) -> Brief:
             side.handoff,
             side.basis.resolution,
             side.basis.assessment,
+            _reasoning(catalog, side.basis),
         )
     ]
     sections = [
@@ -76,6 +79,17 @@ def _warnings(verdict: Verdict, longest: int) -> list[str]:
         warnings += [items.open_attempt(attempt, is_own) for attempt in reversed(attempts)]
         warnings += items.further_open_attempts(total - len(attempts), is_own)
     return warnings
+
+
+def _reasoning(catalog: Catalog, basis: Basis) -> list[tuple[str, str]]:
+    said = []
+    for kind, facts, whose in (
+        (RESOLUTION, basis.resolution, "of the resolution"),
+        (ASSESSMENT, basis.assessment, "of its assessment"),
+    ):
+        if facts and (held := catalog.store.read(kind, file_name(cast("JsonObject", facts)[kind.identity]))):
+            said += [(f"{name} ({whose})", text) for name, text in reasoning(held.given)]
+    return said
 
 
 def _label(number: int, sides: int) -> str:

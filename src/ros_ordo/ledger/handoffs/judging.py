@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ros_ordo.errors import RosError, UnknownReference
-from ros_ordo.git import Repository
+from ros_ordo.git.history import Repository
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.artifacts import Artifacts

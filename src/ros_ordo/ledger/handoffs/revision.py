@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ros_ordo.errors import HistoryUnavailable, RosError
-from ros_ordo.git import Repository
+from ros_ordo.git.history import Repository
 from ros_ordo.ledger.attempts import Attempts
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.basis import Basis, named_files

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import IO, TYPE_CHECKING, Any, Unpack
 
-from ros_ordo import durable
+from ros_ordo import checks, durable
 from ros_ordo.errors import UsageError, reporting_io
 from ros_ordo.ledger import arguments
 from ros_ordo.ledger.base import Base
@@ -107,12 +107,14 @@ class Insight(Base):
             if path is not None:
                 durable.replace_whole(path, export.chunks())
             else:
-                stream = arguments.binary_stream("output", output)
+                stream = checks.binary_stream("output", output)
                 for chunk in export.chunks():
                     stream.write(chunk)
         return export.receipt
 
     def _output_path(self, output: str | os.PathLike[str]) -> str:
+        if not isinstance(output, str | os.PathLike):
+            raise UsageError(f"output must be a path, not {type(output).__name__}.")
         arguments.check_output(os.fspath(output), self._store.layout, [])
         return os.fspath(output)
 

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple, TypedDict
 
+from ros_ordo import checks
 from ros_ordo.errors import UnknownReference, UsageError
-from ros_ordo.ledger import arguments
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.recordings import Recordings
 from ros_ordo.ledger.insight import entries
 from ros_ordo.ledger.insight.vocabulary import PLURALS, singular
 from ros_ordo.ledger.tables import ASSESSMENTS, EFFECTS, RECORDINGS, RESOLUTIONS, citation
-from ros_ordo.projections.texts import cited_by_resolution
+from ros_ordo.projections.texts import cited_by_resolution, cited_in_all
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.digests import name_of
 from ros_ordo.records.identity import file_name
-from ros_ordo.records.kinds import KINDS, RECORDING, RESOLUTION, JsonObject
+from ros_ordo.records.kinds import ASSESSMENT, KINDS, RECORDING, RESOLUTION, JsonObject
 from ros_ordo.store.conditions import among, containing
 
 # Steps along `causedBy`, in each direction. Where each decision names the last, a chain is the whole ledger.
@@ -44,7 +44,7 @@ class Subject(NamedTuple):
 
 def find(catalog: Catalog, word: str, kind: str | None) -> Subject:
     """An identity comes first. Failing that, an effect's id means its latest observation."""
-    word, kind = arguments.text("the id", word), None if kind is None else singular(kind)
+    word, kind = checks.text("the id", word), None if kind is None else singular(kind)
     found = [
         Subject(row.name, word) for row in KINDS if kind in (None, row.name) and catalog.facts(row, [word])
     ]
@@ -127,7 +127,7 @@ class _Links:
         self._trace_causes([resolution["causedBy"]], identity)
         self._trace_consequences(identity)
         self.assessments = catalog.ids(ASSESSMENTS, naming_it)
-        self.searches = cited_by_resolution(resolution)
+        self.searches = cited_in_all(resolution, catalog.facts(ASSESSMENT, self.assessments))
         self._observations_of(catalog.select(EFFECTS, ["effectId"], naming_it)[0])
         superseding = catalog.ids(RECORDINGS, containing("superseded", identity))
         self.handoffs = Recordings(catalog).in_order([*catalog.ids(RECORDINGS, naming_it), *superseding])
@@ -147,7 +147,7 @@ class _Links:
         ]
         self.assessments = [
             facts["assessmentId"]
-            for facts in catalog.facts(ASSESSMENTS.kind, catalog.ids(ASSESSMENTS, citing))
+            for facts in catalog.facts(ASSESSMENT, catalog.ids(ASSESSMENTS, citing))
             if identity in facts["evidenceReferences"]
         ]
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from datetime import datetime
+from itertools import chain
 from typing import Any
 
+from ros_ordo import checks
 from ros_ordo.errors import UsageError
-from ros_ordo.ledger import arguments
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight.vocabulary import FILTERS, OF_DECISIONS
 from ros_ordo.ledger.tables import ASSESSMENTS, RESOLUTIONS, TABLE_OF
@@ -13,7 +15,7 @@ from ros_ordo.projections.texts import folded
 from ros_ordo.quoting import quoted
 from ros_ordo.records.kinds import ASSESSMENT, Kind
 from ros_ordo.records.members import choices
-from ros_ordo.records.timestamps import TICKS_IN_A_DAY, instant, normalize_timestamp
+from ros_ordo.records.timestamps import TICKS_IN_A_DAY, TICKS_IN_A_SECOND, instant, normalize_timestamp
 from ros_ordo.store.conditions import Condition, among, between, containing, outside
 
 _COLUMN_OF = {
@@ -32,9 +34,11 @@ def checked(subject: str, filters: Mapping[str, object]) -> dict[str, Any]:
         if name not in FILTERS[subject]:
             fitting = ", ".join(map(_option, FILTERS[subject]))
             raise UsageError(f"{_option(name)} does not apply to {subject}. These do: {fitting}.")
-        if name != "unassessed":
+        if name in ("since", "until") and isinstance(value, datetime):
+            given[name] = value.isoformat(timespec="microseconds")
+        elif name != "unassessed":
             # An id may be blank in a ledger that the original wrote.
-            given[name] = (arguments.text if name == "resolution_id" else arguments.filled_text)(
+            given[name] = (checks.text if name == "resolution_id" else checks.filled_text)(
                 _option(name), value
             )
         elif value is not True:
@@ -50,7 +54,9 @@ def conditions(catalog: Catalog, plural: str, filters: Mapping[str, Any]) -> lis
     of_verdict = _take(remaining, "semantic", "operational", "unassessed") if spec is RESOLUTIONS else {}
     of_decision = {} if spec is RESOLUTIONS else _take(remaining, *OF_DECISIONS)
     of_time, of_text = _take(remaining, "since", "until"), _take(remaining, "target", "text")
+    of_either = _take(remaining, "outcome") if spec is ASSESSMENTS else {}
     where = [_equal(spec.kind, name, value) for name, value in remaining.items()]
+    where += [_either_verdict(catalog, value) for value in of_either.values()]
     if of_time:
         where.append(_period(**of_time))
     if of_decision:
@@ -73,13 +79,18 @@ def _option(name: str) -> str:
 
 
 def _equal(kind: Kind, name: str, value: str) -> Condition:
-    if name == "outcome" and kind is ASSESSMENT:
-        semantic, operational = (choices(kind, member) for member in ("semantic", "operational"))
-        _require_choice(name, value, list(dict.fromkeys(semantic + operational)))
-        name = "semantic" if value in semantic else "operational"
-    elif name in ("outcome", "semantic", "operational", "coverage"):
+    if name in ("outcome", "semantic", "operational", "coverage"):
         _require_choice(name, value, choices(kind, name))
     return among(_COLUMN_OF.get(name, name), [value])
+
+
+def _either_verdict(catalog: Catalog, value: str) -> Condition:
+    allowed = {member: choices(ASSESSMENT, member) for member in ("semantic", "operational")}
+    _require_choice("outcome", value, list(dict.fromkeys(chain(*allowed.values()))))
+    ways = [among(member, [value]) for member in allowed if value in allowed[member]]
+    return (
+        ways[0] if len(ways) == 1 else among("id", [i for way in ways for i in catalog.ids(ASSESSMENTS, way)])
+    )
 
 
 def _require_choice(name: str, value: str, allowed: list[str]) -> None:
@@ -96,10 +107,13 @@ def _period(since: str | None = None, until: str | None = None) -> Condition:
 
 
 def _span(option: str, text: str) -> tuple[int, int]:
-    """The first and last instant of a time, or of a day in UTC."""
+    """The first and last instant of what was spelled: a day in UTC, a minute, a second or a moment."""
     is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", text)
     try:
         start = instant(normalize_timestamp(f"{text}T00:00Z" if is_day else text))
     except ValueError as error:
         raise UsageError(f"{option} {quoted(text)} {error}, or a day in UTC such as 2026-10-05.") from None
-    return start, start + TICKS_IN_A_DAY - 1 if is_day else start
+    if is_day:
+        return start, start + TICKS_IN_A_DAY - 1
+    seconds = 0 if re.search(r"[.,]\d", text) else 1 if re.search(r"\d:\d\d:\d", text) else 60
+    return start, start + max(seconds * TICKS_IN_A_SECOND - 1, 0)

@@ -1,5 +1,6 @@
 """Lists the records of one kind."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ class Listing(NamedTuple):
 
 def listing(catalog: Catalog, plural: str, filters: Mapping[str, Any], limit: int | None) -> Listing:
     spec, where = TABLE_OF[plural], conditions(catalog, plural, filters)
-    one_more = None if limit is None else limit + 1
+    one_more = None if limit is None else min(limit + 1, sys.maxsize)
     verdict = {name: filters[name] for name in ("semantic", "operational") if name in filters}
     if spec is RESOLUTIONS and verdict:
         found = list(islice(_still_assessed_as(catalog, verdict, where, limit), one_more))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from heapq import nlargest
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ from ros_ordo.ledger.tables import ASSESSMENTS, EFFECTS, SEARCHES
 from ros_ordo.projections import calibration, stats
 from ros_ordo.projections.groups import grouped
 from ros_ordo.projections.overview import Decision, Excerpt, Limits, Overview
-from ros_ordo.projections.texts import cited_by_resolution
+from ros_ordo.projections.texts import cited_in_all
 from ros_ordo.projections.timeline import standing_of, timeline_of
 from ros_ordo.records.kinds import ASSESSMENT, RESOLUTION, SEARCH, JsonObject
 from ros_ordo.store.conditions import among
@@ -84,7 +85,18 @@ class _Gatherer:
         )
 
     def _largest_groups(self, most: int) -> Excerpt[tuple[calibration.Calibration, stats.Stats]]:
-        largest = nlargest(most, range(len(self._groups)), key=lambda at: len(self._groups[at][1]))
+        """Those with labels come before any without, which have no diagram."""
+        verdicts = self._columns["verdict"]
+
+        def weight(at: int) -> tuple[bool, int]:
+            group, positions = self._groups[at]
+            semantics = (verdict[0] for verdict in map(verdicts.__getitem__, positions) if verdict)
+            has_labels = group["provenance"] is not None and any(
+                each in calibration.LABELS for each in semantics
+            )
+            return has_labels, len(positions)
+
+        largest = nlargest(most, range(len(self._groups)), key=weight)
         measures = [
             (calibration.calibration_of(group, self._columns, of), stats.stats_of(group, self._columns, of))
             for group, of in map(self._groups.__getitem__, sorted(largest))
@@ -98,10 +110,13 @@ class _Gatherer:
 
         def decision(resolution: JsonObject) -> Decision:
             identity = resolution["resolutionId"]
-            cited = [i for i in dict.fromkeys(cited_by_resolution(resolution)) if i in self._search_ids]
+            assessed = _excerpt(
+                assessments[identity], _MOST_EVIDENCE, partial(entries.read, catalog, ASSESSMENT)
+            )
+            cited = [i for i in cited_in_all(resolution, assessed.shown) if i in self._search_ids]
             return Decision(
                 resolution,
-                _excerpt(assessments[identity], _MOST_EVIDENCE, lambda i: catalog.facts(ASSESSMENT, i)),
+                assessed,
                 self._latest_attempts(linked.get(identity, ()), _MOST_EVIDENCE),
                 _excerpt(cited, _MOST_EVIDENCE, self._searches),
             )

@@ -1,6 +1,7 @@
 """The words that queries take. The commands build their options from these."""
 
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import TypedDict
 
 from ros_ordo.errors import UsageError
@@ -36,8 +37,8 @@ class MeasureFilters(TypedDict, total=False):
     provider: str | None
     model: str | None
     correlation: str | None
-    since: str | None
-    until: str | None
+    since: str | datetime | None
+    until: str | datetime | None
 
 
 class ListFilters(MeasureFilters, total=False):

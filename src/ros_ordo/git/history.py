@@ -1,17 +1,10 @@
-"""Every call to git. Revisions and paths reach it as data, never as options, and nothing is written."""
+"""Commits, and the files that they hold."""
 
 import os
-import subprocess
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ros_ordo.errors import HistoryUnavailable
-from ros_ordo.quoting import inert
-
-# Inside a hook these name places relative to the hook's folder, which is not ours.
-_INHERITED_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-# Replacement objects would let a repository show another history than the one it has.
-_SETTINGS = {"GIT_LITERAL_PATHSPECS": "1", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+from ros_ordo.git.running import ask, failure
 
 
 class Blob(NamedTuple):
@@ -38,6 +31,15 @@ class Repository:
         )
         # `^REV` parses too, as an exclusion.
         return commit if (commit := found.decode().strip()).isalnum() else None
+
+    def common_folder(self) -> str:
+        """The git folder that all worktrees share."""
+        path = os.fsdecode(self._run("rev-parse", "--git-common-dir")).removesuffix("\n")
+        return os.path.realpath(os.path.join(self._folder, path))
+
+    def worktrees(self) -> list[str]:
+        lines = os.fsdecode(self._run("worktree", "list", "--porcelain")).split("\n")
+        return [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
 
     def is_shallow(self) -> bool:
         return self._run("rev-parse", "--is-shallow-repository").strip() == b"true"
@@ -83,22 +85,8 @@ class Repository:
         return self._run("hash-object", "--", path).decode().strip()
 
     def _run(self, *arguments: str, stdin: bytes = b"", allow: int = 0) -> bytes:
-        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED_PLACES}
-        try:
-            done = subprocess.run(
-                ["git", *arguments],
-                cwd=self._folder,
-                env=environment | _SETTINGS,
-                input=stdin,
-                capture_output=True,
-                check=False,
-            )
-        except OSError as error:
-            raise HistoryUnavailable(
-                f"cannot run git: {error.strerror}. Install it, or put it on PATH."
-            ) from error
+        answer = ask(self._folder, arguments, stdin)
         # With --quiet, git also dies in silence for some revisions that it cannot find.
-        if done.returncode not in (0, allow) and (done.stderr or not allow or done.returncode < 0):
-            complaint = inert(" ".join(done.stderr.decode(errors="replace").split()))
-            raise HistoryUnavailable(f"git {arguments[0]} failed in {inert(self._folder)}: {complaint}")
-        return done.stdout
+        if answer.code not in (0, allow) and (answer.complaint or not allow or answer.code < 0):
+            raise failure(self._folder, arguments[0], answer)
+        return answer.output

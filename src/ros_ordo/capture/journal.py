@@ -1,0 +1,82 @@
+"""One file for each effect, which is its lock and a second copy of what this clone saw of it.
+
+The ledger's files come and go with branches, stashes and worktrees. The journal stays, so that none of those
+makes an effect look as if it had never been tried. It holds no text of the caller's but ids.
+"""
+
+import hashlib
+import json
+import os
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+from ros_ordo import durable
+
+# Long enough for a holder that is only checking, or whose command is just dying.
+_PAUSES = (0.001, 0.005, 0.02, 0.05, 0.1, 0.2)
+_TO_APPEND = os.O_RDWR | os.O_CREAT | os.O_APPEND | durable.BINARY
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _set_lock(descriptor: int, held: bool) -> None:
+        # A locked byte cannot be read, so lock one that is far past the end.
+        os.lseek(descriptor, 2**30, os.SEEK_SET)
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, 1)
+
+    def _open(path: str) -> int:
+        return os.open(path, _TO_APPEND, 0o666)
+
+else:
+    import fcntl
+
+    def _set_lock(descriptor: int, held: bool) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
+
+    def _open(path: str) -> int:
+        # The command inherits this, and must not take it for one of the low numbers that it writes to.
+        low = os.open(path, _TO_APPEND, 0o666)
+        try:
+            return fcntl.fcntl(low, fcntl.F_DUPFD_CLOEXEC, 100)
+        finally:
+            os.close(low)
+
+
+class Journal:
+    def __init__(self, shared: str, key: str) -> None:
+        folder = os.path.join(shared, "effects")
+        durable.make_folder(folder)
+        self.path = os.path.join(folder, f"{hashlib.sha256(os.fsencode(key)).hexdigest()}.jsonl")
+        self.descriptor = _open(self.path)
+        self._is_locked = False
+
+    def lock(self) -> bool:
+        """Take the lock, unless another holds it. The system drops it with the last process that has it."""
+        for pause in (*_PAUSES, 0):
+            with suppress(BlockingIOError, PermissionError):
+                _set_lock(self.descriptor, held=True)
+                self._is_locked = True
+                break
+            time.sleep(pause)
+        return self._is_locked
+
+    def close(self) -> None:
+        try:
+            # Closing alone would leave the lock with any daemon that the command started.
+            if self._is_locked:
+                _set_lock(self.descriptor, held=False)
+        finally:
+            os.close(self.descriptor)
+
+    def observations(self) -> list[Any]:
+        found = []
+        with open(self.path, "rb") as file:
+            for line in file:
+                with suppress(ValueError):  # A line that a crash cut short was never relied on.
+                    found.append(json.loads(line))
+        return found
+
+    def add(self, observation: dict[str, Any]) -> None:
+        durable.append(self.descriptor, self.path, f"\n{json.dumps(observation)}".encode())

@@ -1,0 +1,47 @@
+"""Starts git, out of reach of the settings that would change what it sees."""
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ros_ordo.errors import HistoryUnavailable
+from ros_ordo.quoting import inert
+
+# Inside a hook the first three name places relative to the hook's folder, which is not ours.
+_NOT_INHERITED = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"),
+    *(f"GIT_{how}_PATHSPECS" for how in ("GLOB", "NOGLOB", "ICASE")),
+)
+# Replacement objects would let a repository show another history than the one it has.
+_SETTINGS = {"GIT_LITERAL_PATHSPECS": "1", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+class Answer(NamedTuple):
+    output: bytes
+    complaint: str
+    code: int
+
+
+def ask(
+    folder: str, arguments: Sequence[str], stdin: bytes = b"", settings: Mapping[str, str] | None = None
+) -> Answer:
+    environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+    try:
+        done = subprocess.run(
+            ["git", *arguments],
+            cwd=folder,
+            env={**environment, **_SETTINGS, **(settings or {})},
+            input=stdin,
+            capture_output=True,
+            check=False,
+        )
+    except OSError as error:
+        raise HistoryUnavailable(
+            f"cannot run git: {error.strerror}. Install it, or put it on PATH."
+        ) from error
+    return Answer(done.stdout, inert(" ".join(done.stderr.decode(errors="replace").split())), done.returncode)
+
+
+def failure(folder: str, command: str, answer: Answer) -> HistoryUnavailable:
+    return HistoryUnavailable(f"git {command} failed in {inert(folder)}: {answer.complaint}")
