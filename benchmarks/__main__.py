@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import timing
 from benchmarks.timing import Figure
 from benchmarks.work import BATCH, BATCH_AGAIN, BUSY, INTERFACES, PLAIN_LOOP, Workload
 
@@ -73,6 +74,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    timing.LEAST_RUNS_OF_B = min(timing.LEAST_RUNS_OF_B, options.runs)
     # Installing compiles the package, so users never pay for that.
     compileall.compile_dir(Path(__file__).parent.parent / "src", quiet=1)
     results: dict[str, Results] = {interface: {} for interface in options.interfaces}

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 ROS = os.path.join(sysconfig.get_path("scripts"), "ros")
 B = [sys.executable, "-c", "import click, orjson, pydantic_core"]
+LEAST_RUNS_OF_B = 6
 _INSIDE = [sys.executable, "-m", "benchmarks.inside"]
 
 
@@ -83,7 +84,7 @@ def measure(sample: Callable[[], Sample], runs: int) -> Figure:
     """The median of some runs. B runs between them, so that both meet the same load."""
     baseline, samples = [], []
     for _ in range(runs):
-        baseline += [_run(B)[0].seconds for _ in range(max(1, 6 // runs))]
+        baseline += [_run(B)[0].seconds for _ in range(max(1, LEAST_RUNS_OF_B // runs))]
         samples.append(sample())
     seconds, b_seconds = statistics.median(s.seconds for s in samples), statistics.median(baseline)
     return Figure(seconds, seconds / b_seconds, max(s.megabytes for s in samples), b_seconds)

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -41,6 +42,7 @@ class Workload:
             self._handoffs,
             self._with_effects,
             self._insight,
+            self._amendments,
         ):
             yield from part(INTERFACES[interface])
         for name in ("schema", "example"):
@@ -187,6 +189,43 @@ class Workload:
         ):
             export = self._operation("export", output=output, **options)
             yield f"`export`, {label}", measure(partial(run, export), self._slow_runs)
+
+    def _amendments(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        numbers, runs = count(1), min(self._runs, self._size // 3, 5)
+
+        def amend(command: str) -> Sample:
+            keywords = {"kind": "assessment", "identity": self._records.identity("asm", next(numbers))}
+            arguments = [command, *keywords.values(), "--reason=a slip"]
+            return run(Operation(self._root, arguments, command, keywords | {"reason": "a slip"}))
+
+        yield "`retract`", measure(partial(amend, "retract"), runs)
+        current = self._operation("current", resolution_id=self._records.identity("res", 0))
+        run(current)
+        yield "`current`, with retractions", measure(partial(run, current), self._runs)
+        yield "`redact`", measure(partial(amend, "redact"), runs)
+        if self._size <= _MOST_IN_GIT:
+            self._git("add", ".")
+            self._git("commit", "--quiet", "--message", "Record")
+            yield "`resolve-merge`, one clash", measure(partial(self._resolve_a_clash, run), runs)
+            yield "`restore`, all searches", measure(partial(self._restore_searches, run), 1)
+
+    def _resolve_a_clash(self, run: Interface) -> Sample:
+        record = self._records.resolution(next(self._numbers))
+        for side in (["switch", "--quiet", "--force-create", "side"], ["switch", "--quiet", "-"]):
+            self._git(*side)
+            as_command(self._write("ingest", lambda _, side=side: record | {"selectedChoice": side[-1]}))
+            self._git("add", ".")
+            self._git("commit", "--quiet", "--message", "Record")
+        with suppress(subprocess.CalledProcessError):
+            self._git("merge", "side")
+        sample = run(self._operation("resolve-merge", keep="ours"))
+        self._git("commit", "--quiet", "--no-edit")
+        return sample
+
+    def _restore_searches(self, run: Interface) -> Sample:
+        for folder in ("search-observations", "raw/search-observations"):
+            (self._root / ".ros/ordo" / folder).rename(self._new_folder())
+        return run(Operation(self._root, ["restore", "--from=HEAD"], "restore", {"reference": "HEAD"}))
 
     def _drop_index(self) -> None:
         shutil.rmtree(self._root / ".ros/ordo/cache", ignore_errors=True)

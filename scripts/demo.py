@@ -8,11 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ros_ordo.records.kinds import KINDS
+from ros_ordo.records.kinds import OBSERVED
 from scripts import study
 
 RELEASE = Path(__file__).parent.parent / "fixtures" / "release"
-COMMAND_OF = {kind.name: kind.command for kind in KINDS}
+COMMAND_OF = {kind.name: kind.command for kind in OBSERVED}
 
 
 def heading(text: str) -> None:

@@ -62,6 +62,9 @@ def json_schemas() -> dict[str, dict[str, Any]]:
             both_set = {"required": list(pair), "properties": {name: {"type": "string"} for name in pair}}
             both_null = {"properties": {name: {"type": "null"} for name in pair}}
             schema.setdefault("allOf", []).append({"anyOf": [both_set, both_null]})
+        for pair in kind.either:
+            one_set = [{"required": [name], "properties": {name: {"type": "string"}}} for name in pair]
+            schema.setdefault("allOf", []).append({"anyOf": one_set})
     return {name: {"$schema": RecordSchema.schema_dialect, **schema} for name, schema in schemas.items()}
 
 

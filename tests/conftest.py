@@ -57,3 +57,11 @@ def either_way(request, monkeypatch):
     if request.param == "indexed":
         monkeypatch.setattr(changes, "INDEXED_FROM", 1)
         monkeypatch.setattr(segments, "ROWS_IN_A_SEGMENT", 2)
+
+
+@pytest.fixture
+def verified_at_the_end(ledger):
+    yield
+    assert ledger.verify().findings == ()
+    ledger.seal()
+    assert ledger.verify().findings == ()

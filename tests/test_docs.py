@@ -92,6 +92,20 @@ def test_the_duckdb_query_reads_an_export(ledger, root, monkeypatch):
     assert rows == [("cleanup.dead-code", 1, 1), ("release.readiness", 2, 0), ("release.version", 1, 1)]
 
 
+def test_purging_a_redacted_secret_from_git_leaves_the_seals_intact(ledger, root, repository, tmp_path):
+    ((_, purge),) = blocks("docs/mistakes.md", "sh")
+    ledger.ingest(resolution(selectedChoice="planted-5ecre7"))
+    seal = ledger.seal().seal
+    commit(root)
+    ledger.redact("resolution", "res-1", reason="a token")
+    commit(root)
+    git(tmp_path, "clone", "--no-local", root, "clone")
+    assert "5ecre7" in git(tmp_path / "clone", "log", "--all", "--patch")
+    assert shell(purge, tmp_path / "clone", SECRET="planted-5ecre7").returncode == 0
+    assert "5ecre7" not in git(tmp_path / "clone", "log", "--all", "--patch")
+    assert Ledger(tmp_path / "clone").verify(seals=[seal]).findings == ()
+
+
 def test_the_ci_recipe_keeps_the_records_of_jobs_that_overlap(root, tmp_path):
     (_, script), (_, workflow) = blocks("docs/ci.md", "sh", "yaml")
     steps = [step["run"] for step in yaml.safe_load(workflow)["jobs"]["decide"]["steps"] if "run" in step][1:]

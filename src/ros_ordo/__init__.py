@@ -23,12 +23,14 @@ from ros_ordo.lazy import attributes
 __version__ = "0.1.0"
 
 __all__ = [
+    "Amendment",
     "Assessment",
     "Attempt",
     "BatchReceipt",
     "BatchRefused",
     "Brief",
     "Calibration",
+    "Clash",
     "Conflict",
     "CurrentView",
     "DamagedLedger",
@@ -47,6 +49,7 @@ __all__ = [
     "Listing",
     "Receipt",
     "Resolution",
+    "Restoration",
     "RosError",
     "Sealing",
     "Search",
@@ -63,6 +66,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from ros_ordo.ledger.amending.merging import Clash
+    from ros_ordo.ledger.amending.restoring import Restoration
     from ros_ordo.ledger.api import Ledger
     from ros_ordo.ledger.insight.dossier import Dossier
     from ros_ordo.ledger.insight.exporting import ExportReceipt
@@ -76,11 +81,13 @@ if TYPE_CHECKING:
     from ros_ordo.projections.shapes import Attempt, CurrentView, Handoff
     from ros_ordo.projections.stats import Stats
     from ros_ordo.published import example, schema
-    from ros_ordo.records.shapes import Assessment, Effect, Resolution, Search
+    from ros_ordo.records.shapes import Amendment, Assessment, Effect, Resolution, Search
     from ros_ordo.store.findings import Finding
 else:
     # Loaded on first use: the shapes import pydantic, which takes longer than a whole command.
     _HOMES = {
+        "ledger.amending.merging": ("Clash",),
+        "ledger.amending.restoring": ("Restoration",),
         "ledger.api": ("Ledger",),
         "ledger.insight.dossier": ("Dossier",),
         "ledger.insight.exporting": ("ExportReceipt",),
@@ -95,6 +102,6 @@ else:
         "store.findings": ("Finding",),
         "projections.shapes": ("Attempt", "CurrentView", "Handoff"),
         "published": ("example", "schema"),
-        "records.shapes": ("Assessment", "Effect", "Resolution", "Search"),
+        "records.shapes": ("Amendment", "Assessment", "Effect", "Resolution", "Search"),
     }
     __getattr__, __dir__ = attributes(__name__, _HOMES)

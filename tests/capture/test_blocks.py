@@ -3,6 +3,8 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from subprocess import CompletedProcess
 
 import pytest
 
@@ -62,9 +64,12 @@ def test_a_ledger_failure_is_logged_and_breaks_nothing(ledger, root, caplog):
 def test_a_bad_detail_is_logged_and_the_rest_is_kept(ledger, caplog):
     with capture.decision(state=["absent"], ledger=ledger) as decision:
         decision.use_response("a string")
-        decision.choose("ship", confidence=85, provenance="provider-reported")
+        decision.choose(
+            "ship", confidence=85, provenance="provider-reported", why="", cost=0.02, summary="kept"
+        )
     record = recorded(ledger, decision)
     assert (record["selectedChoice"], record["confidence"], len(caplog.records)) == ("ship", None, 3)
+    assert ledger.show(decision.id)["record"]["unlisted"] == {"summary": "kept"}
 
 
 def chat_completion():
@@ -204,3 +209,11 @@ def test_a_task_cancelled_while_it_enters_never_runs_and_the_loop_is_not_blocked
 
     asyncio.run(main())
     assert states(ledger) == ["failed"]
+
+
+@pytest.mark.parametrize(
+    "persist", [partial(asyncio.sleep, 0), lambda: False, lambda: 1, lambda: CompletedProcess([], 1)]
+)
+def test_a_persist_function_that_did_not_persist_starts_nothing(ledger, persist):
+    with pytest.raises(capture.NotPersisted), capture.effect("e", persist=persist, ledger=ledger):
+        pytest.fail("ran")

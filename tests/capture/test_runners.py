@@ -91,3 +91,12 @@ def test_a_job_deploys_its_own_commit_though_the_branch_has_moved(pipeline, root
     git(root, "push", pipeline.remote, "main")
     assert [pipeline.run(), pipeline.deploys()] == [0, ["1"]]
     assert (pipeline.runner("main") / "version").read_text() == "2\n"
+
+
+def test_a_ledger_below_the_top_of_the_repository_is_pushed_too(pipeline):
+    assert [pipeline.run(ROS_ROOT="cache/app"), pipeline.run(ROS_ROOT="cache/app"), pipeline.deploys()] == [
+        0,
+        0,
+        ["1"],
+    ]
+    assert not list(pipeline.runner("main").glob("cache/app/.ros/ordo/cache"))

@@ -64,6 +64,11 @@ def tracked(name, content):
     return add
 
 
+def lfs_pointer(root):
+    tracked("src/big.csv", b"version v1\noid sha256:00\nsize 9\n")(root)
+    (root / ".git/info/attributes").write_text("*.csv filter=lfs")
+
+
 def link(root):
     (root / "src/link").symlink_to("a.py")
     commit(root)
@@ -83,6 +88,7 @@ def assumed_unchanged(root):
         (tracked("src/wide.txt", "hidden".encode("utf-16")), "binary files: 1 (src/wide.txt)"),
         (tracked("src/.gitattributes", b"*.py binary"), "binary files: 1 (src/a.py)"),
         (submodule, "submodules: 1 (src/lib)"),
+        (lfs_pointer, "Git LFS pointers: 1 (src/big.csv)"),
         (link, "links and other special files: 1 (src/link)"),
         (assumed_unchanged, "files that git assumes unchanged: 1 (src/a.py)"),
         (
@@ -113,6 +119,24 @@ def test_what_cannot_be_read_is_an_error_in_the_record(root, closed):
     ]
     (root / closed).chmod(0o700)
     assert (record["coverage"], len(record["errors"])) == ("partial", 1)
+
+
+@pytest.mark.parametrize("prepare", [submodule, lambda root: git(root, "init", "src/nested")])
+def test_a_pattern_of_paths_reaches_into_repositories_that_it_does_not_name(root, search, prepare):
+    prepare(root)
+    assert [search("hidden", path)["coverage"] for path in ("*.py", "src/*.py", "doc/*")] == [
+        "partial",
+        "partial",
+        "complete",
+    ]
+
+
+def test_line_ends_and_foreign_bytes_hide_no_match_in_silence(root, search):
+    tracked("doc/utf8", "é€\U0001f600".encode())(root)
+    assert (search("^one$")["outcome"], search("a.b")["coverage"]) == ("found", "complete")
+    tracked("src/latin1", b"see caf\xe9 load(x)")(root)
+    assert search(r"see.*load")["exclusions"] == ["files that are not UTF-8: 1 (src/latin1)"]
+    assert search(r"load\(").items() >= {"outcome": "found", "coverage": "complete"}.items()
 
 
 def test_the_ledger_is_outside_every_scope_and_state(root, search):

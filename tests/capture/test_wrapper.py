@@ -192,6 +192,26 @@ def test_the_command_dies_with_its_wrapper(root, running):
     assert reconcile(root, "failed").returncode == 0
 
 
+def test_cancelling_the_wrapper_leaves_no_part_of_the_command_running(root, running):
+    wrapper = running("sleep 600 & echo $! > pid; BEGUN; wait")
+    orphan = psutil.Process(int((root / "pid").read_text()))
+    wrapper.terminate()
+    assert (wrapper.wait(20), reconcile(root, "failed").returncode) == (143, 0)
+    assert not orphan.is_running() or orphan.status() == psutil.STATUS_ZOMBIE
+
+
+def test_what_a_killed_command_left_running_keeps_the_lock(root, running):
+    assert running("sleep 600 & BEGUN; kill -9 $$").wait() == 137
+    refusal(reconcile(root, "failed"), "effect-in-progress")
+
+
+def test_a_success_is_overturned_only_by_naming_its_attempt(ledger, root):
+    wrap(root, *DEPLOY)
+    refusal(reconcile(root, "failed"), "usage", exit_code=2)
+    reconcile(root, "failed", "--attempted-at", ledger.effects()[0]["attemptedAt"])
+    assert wrap(root, *DEPLOY).stdout == b"deployed\n"
+
+
 def test_a_daemon_that_the_command_started_does_not_keep_the_lock(root, running):
     assert running("sleep 600 & BEGUN; exit 1").wait() == 1
     assert reconcile(root, "failed").returncode == 0

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 
 from ros_ordo import __version__
-from ros_ordo.records.kinds import KINDS
+from ros_ordo.records.kinds import OBSERVED
 from tests.support.processes import ROS, ordo, posix_only, refusal, ros
 from tests.support.records import FIXTURES, KIND_NAMED, as_bytes, paths, resolution, snapshot
 
@@ -17,7 +17,7 @@ INVALID = json.loads((FIXTURES / "invalid-expected.json").read_bytes())
 
 
 def test_each_example_fits_its_schema_and_is_stored(root):
-    for kind in KINDS:
+    for kind in OBSERVED:
         example = ordo(root, "example", kind.name).stdout
         jsonschema.validate(json.loads(example), json.loads(ordo(root, "schema", kind.schema).stdout))
         runs = [

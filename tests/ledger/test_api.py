@@ -15,7 +15,7 @@ from ros_ordo import (
     UnknownReference,
     UsageError,
 )
-from ros_ordo.records.kinds import KINDS
+from ros_ordo.records.kinds import OBSERVED
 from tests.support.records import as_bytes, assessment, paths, record, resolution, snapshot, write
 
 
@@ -24,7 +24,7 @@ def test_every_export_resolves():
     assert not hasattr(ros_ordo, "Ledgr")
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", OBSERVED, ids=lambda kind: kind.name)
 def test_a_record_is_stored_once_and_a_dry_run_predicts_it(ledger, root, kind):
     ledger.ingest(resolution())
     document = record(kind.name, **{kind.identity: "new"})

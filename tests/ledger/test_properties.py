@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 
 from ros_ordo import Conflict, InvalidRecord, Ledger, RosError, schema
 from ros_ordo.records.codec import encode
-from ros_ordo.records.kinds import KINDS
+from ros_ordo.records.kinds import OBSERVED
 from ros_ordo.records.validate import read_offered
 from tests.support import strategies
 from tests.support.records import KIND_OF_SCHEMA, as_bytes, record, resolution, snapshot, write, writer
 
 SCHEMAS = {
     name: jsonschema.Draft202012Validator(schema(name))
-    for name in (*(k.name for k in KINDS), "current", "handoff")
+    for name in (*(k.name for k in OBSERVED), "current", "handoff")
 }
 
 
@@ -136,7 +136,7 @@ def test_the_schemas_accept_whatever_the_validator_accepts(document, value, data
             validator.validate(json.loads(normalized(as_bytes(candidate))))
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", OBSERVED, ids=lambda kind: kind.name)
 def test_the_schemas_refuse_the_wrong_types_that_the_validator_refuses(kind):
     mutants = list(with_one_change(record(kind.name), lambda part: [None, "", [], {}, True, 0.5]))[6:]
     assert [mutant for mutant in mutants if SCHEMAS[kind.name].is_valid(mutant) != is_valid(mutant)] == []
@@ -144,14 +144,14 @@ def test_the_schemas_refuse_the_wrong_types_that_the_validator_refuses(kind):
 
 @st.composite
 def mangled_records(draw):
-    raw = json.dumps(record(draw(st.sampled_from(KINDS)).name), indent=1).encode(
+    raw = json.dumps(record(draw(st.sampled_from(OBSERVED)).name), indent=1).encode(
         draw(st.sampled_from(["utf-8", "utf-16"]))
     )
     start = draw(st.integers(0, len(raw)))
     return raw[:start] + draw(st.binary(max_size=6)) + raw[start + draw(st.integers(0, 40)) :]
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", OBSERVED, ids=lambda kind: kind.name)
 @given(raw=st.binary() | mangled_records() | strategies.json_values.map(as_bytes))
 def test_arbitrary_bytes_get_a_clear_refusal(kind, raw):
     with fresh_ledger() as ledger:

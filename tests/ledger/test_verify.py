@@ -157,7 +157,7 @@ def test_a_seal_covers_only_what_is_new_and_follows_the_last(ledger, root, monke
     before = snapshot(root)
     assert (first.sealed_files, ledger.seal(), snapshot(root)) == (11, (first.seal, 0), before)
     ledger.ingest(resolution("new"))
-    assert ledger.verify()[2:] == (6, 3, 2)
+    assert ledger.verify()[2:5] == (6, 3, 2)
     second = json.loads(ordo(root, "seal", "--json").stdout)["seal"]
     document = json.loads((root / f".ros/ordo/seals/{second[7:]}.json").read_bytes())
     assert (document["parents"], len(document["files"])) == ([first.seal], 2)

@@ -65,7 +65,7 @@ def test_an_agent_works_and_hands_over(agent, ledger, root):
         "state": ["STATE.md"],
     }
     assert [agent("record_decision", **decided)["status"] for _ in range(2)] == ["stored", "already-present"]
-    agent("begin_effect", effect_id="deploy", resolution_id="d")
+    attempt = agent("begin_effect", effect_id="deploy", resolution_id="d")
     agent("write_handoff", name="work", source="STATE.md", resolution_id="d", next_actions=["announce"])
 
     assert agent("get_brief")["names"] == ["work"]
@@ -73,11 +73,18 @@ def test_an_agent_works_and_hands_over(agent, ledger, root):
     assert agent("check_handoff", name="work")["status"] == "fresh"
     (found,) = agent("find_searches", target="callers")["searches"]
     assert (found["coverage"], found["exclusions"], found["stateReference"]) == ("unknown", ["vendor"], "c1")
-    assert agent("find_decisions", text="keep")["decisions"][0]["unlisted"]["why"] == "[1]"
+    assert agent("find_decisions", text="keep")["decisions"][0]["why"] == "[1]"
     assert agent("list_open_effects")["attempts"] == ledger.effects() != []
     assert "settle_effect" in agent.text("begin_effect", is_error=True, effect_id="deploy")
     assert (
-        agent("settle_effect", effect_id="deploy", outcome="succeeded", result="live")["state"] == "succeeded"
+        agent(
+            "settle_effect",
+            effect_id="deploy",
+            outcome="succeeded",
+            result="live",
+            attempted_at=attempt["attemptedAt"],
+        )["state"]
+        == "succeeded"
     )
     assert "already-succeeded" in agent.text("begin_effect", is_error=True, effect_id="deploy")
     agent("record_assessment", resolution_id="d", semantic="confirmed", evidence=["ci"])
@@ -96,8 +103,13 @@ def test_a_refusal_is_a_tool_error_that_says_what_to_do(agent, root):
         ("record_decision", {"choice": "a", "state": ["x" * 50_000]}, "the state file"),
         ("record_assessment", {"resolution_id": "x", "semantic": "right", "evidence": ["e"]}, "'confirmed'"),
         ("record_search", looked | {"coverage": "complete"}, "needs coverage_evidence"),
+        ("record_search", looked | {"scope": " "}, "scope"),
         ("write_handoff", {"name": "n", "source": "../outside"}, "outside the repository"),
-        ("settle_effect", {"effect_id": "e", "outcome": "failed", "result": "r"}, "no attempt"),
+        (
+            "settle_effect",
+            {"effect_id": "e", "outcome": "failed", "result": "r", "attempted_at": "t"},
+            "no attempt",
+        ),
     ):
         assert words in agent.text(tool, is_error=True, **arguments)
     assert snapshot(root) == {}

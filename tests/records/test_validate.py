@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ros_ordo import InvalidRecord, UnsupportedVersion, WrongKind
-from ros_ordo.records.kinds import KINDS, RESOLUTION
+from ros_ordo.records.kinds import OBSERVED, RESOLUTION
 from ros_ordo.records.validate import kind_of, normalize, read_offered
 from tests.support.records import KIND_NAMED, record, resolution
 
@@ -76,7 +76,7 @@ def test_a_number_that_would_not_survive_is_named(number):
     assert list(caught.value.faults) == ['escalation[0]["a b"][1]']
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", OBSERVED, ids=lambda kind: kind.name)
 def test_members_come_in_the_declared_order_without_unlisted_ones(kind):
     listed = record(kind.name)
     shuffled = json.loads(json.dumps(listed | {"extra": 1}, sort_keys=True))

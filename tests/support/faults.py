@@ -44,6 +44,28 @@ def refuse_hard_links(*arguments, **options):
     raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
 
 
+def killed_at(step, operation, *arguments):
+    """Run in a fork that is killed ahead of its Nth change to the disk, and say whether it got that far."""
+    child = os.fork()
+    if not child:
+        changes = []
+
+        def before(name, _):
+            changes.extend([name] * (name in ("write", "mkdir", "link", "replace", "unlink", "rmdir")))
+            if len(changes) == step:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        try:
+            intercept(setattr, before)
+            operation(*arguments)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert code in (0, -signal.SIGKILL)
+    return code != 0
+
+
 def _run_with_fault(fault, step):
     from ros_ordo.cli import execute
 

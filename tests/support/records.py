@@ -95,3 +95,12 @@ def with_text_everywhere(text):
         | {"exclusions": [text], "errors": [text]},
         effect(f"{text}e", text, of=text),
     ]
+
+
+def holding(root, text):
+    """The files under `.ros`, the cache included, that have a text in them."""
+    return [
+        path
+        for path in Path(root, ".ros").rglob("*")
+        if path.is_file() and text.encode() in path.read_bytes()
+    ]

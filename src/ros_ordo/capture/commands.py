@@ -40,6 +40,8 @@ def run(
                 ending = _Ending("failed", "could not start", _NOT_FOUND if is_absent else _NOT_EXECUTABLE)
             else:
                 ending = _judge(relay.wait(timeout), relay, failed_on)
+                if relay.was_cut_short:
+                    gate.history.journal.leave_lock_to_others()
         try:
             gate.end(ending.outcome, ending.summary)
         except RosError as error:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, Unpack
 
-from ros_ordo import Ledger, Receipt, RosError
+from ros_ordo import InvalidInput, InvalidRecord, Ledger, Receipt, RosError, UsageError
 from ros_ordo.capture import records, responses
 from ros_ordo.capture.blocks import Block, log
 from ros_ordo.capture.filling import new_id, now
@@ -32,7 +33,7 @@ class Decision(Block):
     def choose(self, choice: str | None, **facts: Unpack[DecisionFacts]) -> None:
         """Say what was chosen, or give None and an `outcome`. These facts add to those given at the start."""
         known_names(facts, DecisionFacts.__annotations__)
-        self._choice = choice
+        self._choice = choice if choice is None or isinstance(choice, str) else str(choice)
         self._facts |= facts
 
     def use_response(self, response: object) -> None:
@@ -63,24 +64,34 @@ class Decision(Block):
             choice = facts["confidence"] = None
         elif choice is None and facts.get("outcome") is None:
             facts["outcome"] = "cancelled"
-        confidence = facts.get("confidence")
-        if confidence is not None and not _is_probability(confidence):
-            # A model may state any figure, and the rest of the record is still true.
-            log.warning(
-                "Decision %s is recorded without its confidence, which is not in 0 to 1.", quoted(self.id)
-            )
-            facts["confidence"] = None
-        if facts.get("confidence") is None:
-            facts["provenance"] = None
         try:
-            record = records.resolution(choice, self.id, facts) | self._opening | {"completedAt": completed}
-            self.receipt = records.store_decision(self._ledger or Ledger(), record)
+            try:
+                self._store(choice, facts, completed)
+            except (UsageError, InvalidRecord, InvalidInput) as fault:
+                # A model may state any figure, and the rest of the record is still true.
+                log.warning(
+                    "Decision %s is recorded without what cannot be stored: %s", quoted(self.id), fault
+                )
+                self._store(
+                    choice,
+                    {name: facts[name] for name in facts if self._is_sound(name, facts[name])},
+                    completed,
+                )
         except RosError as failure:
             log.error("Decision %s is not recorded: %s", quoted(self.id), failure)
 
+    def _store(self, choice: str | None, facts: dict[str, Any], completed: str) -> None:
+        facts = facts | ({"provenance": None} if facts.get("confidence") is None else {})
+        record = records.resolution(choice, self.id, facts) | self._opening | {"completedAt": completed}
+        self.receipt = records.store_decision(self._ledger or Ledger(), record)
 
-def _is_probability(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
+    def _is_sound(self, name: str, value: object) -> bool:
+        with suppress(RosError):
+            trial = records.resolution("any", None, {"confidence": 1, name: value}) | self._opening
+            return bool(
+                (self._ledger or Ledger()).ingest(trial | {"completedAt": trial["startedAt"]}, dry_run=True)
+            )
+        return False
 
 
 def decision(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ros_ordo import Ledger, RosError
 from ros_ordo.capture.errors import AlreadySucceeded, EffectInProgress, EffectUnsettled, NotPersisted
-from ros_ordo.capture.history import EffectHistory, Persist, is_on_ci, persist
+from ros_ordo.capture.history import EffectHistory, Persist, is_on_ci
 from ros_ordo.checks import filled_text
 from ros_ordo.quoting import indented, quoted
 
@@ -62,7 +62,7 @@ class Gate:
         self.attempted_at = self.history.observe(None, "unknown", resolutionId=self._link)
         if self._persist is not None:
             try:
-                persist(self._persist)
+                self.history.persist(self._persist)
             except NotPersisted as error:
                 error.args = (f"{error} The effect was not started.",)
                 raise
@@ -85,7 +85,7 @@ class Gate:
             reconciliationRequested=needs_looking_into,
             summary=summary,
         )
-        persist(self._persist)
+        self.history.persist(self._persist)
 
 
 def is_unsettled(attempt: Attempt) -> bool:
@@ -119,10 +119,12 @@ def _skip_if_succeeded(attempts: Sequence[Attempt]) -> None:
 
 def _how_to_settle(blocking: Sequence[Attempt]) -> str:
     effect_id = blocking[0]["effectId"]
-    return (
-        f"effect {quoted(effect_id)} was not run, because an earlier attempt is not settled:\n"
-        f"{described(blocking)}\n"
-        f"Find out whether it went through, and record that:\n  {reconcile_command(effect_id)}"
-        + " --attempted-at TIME"
-        * (len(blocking) > 1)
-    )
+    lines = [
+        f"effect {quoted(effect_id)} was not run, because an earlier attempt is not settled:",
+        described(blocking),
+        "If another clone has settled it, pull. Else find out whether it went through, and record that:",
+        f"  {reconcile_command(effect_id)}{' --attempted-at TIME' * (len(blocking) > 1)}",
+    ]
+    if any(attempt["state"] == "disputed" and attempt["reconciliationResults"] for attempt in blocking):
+        lines.append("If two reconciliations disagree, first withdraw one with `ros ordo retract effect ID`.")
+    return "\n".join(lines)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, cast
 
@@ -17,7 +17,7 @@ from ros_ordo.errors import reporting_io
 from ros_ordo.quoting import inert, quoted
 
 if TYPE_CHECKING:
-    from ros_ordo import Attempt, Effect
+    from ros_ordo import Amendment, Attempt, Effect
 
 # A shell command, or a function that raises when it fails.
 Persist = str | Callable[[], object]
@@ -28,6 +28,7 @@ class EffectHistory:
         self.effect_id = filled_text("the effect id", effect_id)
         self._ledger = ledger
         self._observations: dict[tuple[str, ...], Any] = {}
+        self._withdrawals: list[Amendment] = []
         with reporting_io("lock the effect"):
             self._family = family_of(ledger.folder)
             self.journal = Journal(self._family.shared, f"{self._family.inside}\0{self.effect_id}")
@@ -45,65 +46,109 @@ class EffectHistory:
             f"and has {inert(self.journal.path)} open."
         )
 
+    def persist(self, how: Persist | None) -> None:
+        """Hand the ledger to its lasting place. A command's output stays out of the effect's own."""
+        if isinstance(how, str):
+            import subprocess
+
+            environment = os.environ | {"ROS_ROOT": self._ledger.folder}
+            with reporting_io("run the persist command"):
+                code = subprocess.call(how, shell=True, env=environment, stdin=subprocess.DEVNULL, stdout=2)
+            if code:
+                raise NotPersisted(f"the persist command ended with {code}.")
+        elif how is not None:
+            _require_success(how)
+
     def read(self) -> None:
         with reporting_io("read the effect's journal"):
-            found = self.journal.observations()
+            found = [seen | {"effectId": self.effect_id} for seen in self.journal.observations()]
         for ledger in (self._ledger, *map(Ledger, self._family.other_roots)):
             found += ledger.observations(self.effect_id)
-        self._observations = {_key(seen): seen for seen in found} | self._observations
+            self._withdrawals += ledger.withdrawals(self.effect_id)
+        withdrawn = {each["recordId"] for each in self._withdrawals if each["action"] != "merge"}
+        known = {_key(seen): seen for seen in found} | self._observations
+        self._observations = {
+            key: seen for key, seen in known.items() if seen["observationId"] not in withdrawn
+        }
 
     def attempts(self) -> list[Attempt]:
-        return attempts_of(cast("list[Effect]", self._observations.values()))
+        """One that lost an observation to an amendment may have happened, until it is reconciled anew."""
+        observations = list(self._observations.values())
+        doubted = [each for each in self._withdrawals if not self._is_reconciled_after(each)]
+        for each in doubted:
+            latest = self._latest_times(each["attemptedAt"])
+            observations.append(_observation(self.effect_id, "unknown", each["attemptedAt"], now(latest)))
+        return attempts_of(cast("list[Effect]", observations))
+
+    def _is_reconciled_after(self, amendment: Amendment) -> bool:
+        return any(
+            seen["reconciledAt"]
+            and _same_time(seen["attemptedAt"], amendment["attemptedAt"])
+            and datetime.fromisoformat(seen["observedAt"]) > datetime.fromisoformat(amendment["amendedAt"])
+            for seen in self._observations.values()
+        )
+
+    def _latest_times(self, attempted_at: str | None) -> list[str]:
+        """What a new observation must follow, since the latest decides whether a retry is blocked."""
+        times = [(seen["attemptedAt"], seen["observedAt"]) for seen in self._observations.values()]
+        times += [(each["attemptedAt"], each["amendedAt"]) for each in self._withdrawals]
+        return [time for attempt, time in times if _same_time(attempt, attempted_at)] + (
+            [attempted_at] if attempted_at else []
+        )
 
     def observe(self, attempted_at: str | None, outcome: str, **members: Any) -> str:
         """Durably add to an attempt, or begin one, and return when it was attempted."""
         known = self._observations.values()
-        # The latest observation decides whether a retry is blocked, so this one must be the latest.
-        time = now(seen["observedAt"] for seen in known if _same_time(seen["attemptedAt"], attempted_at))
+        time = now(self._latest_times(attempted_at))
         while attempted_at is None and any(_same_time(seen["attemptedAt"], time) for seen in known):
             time = now([time])
-        observation = {
-            "schema": "ros.effect-observation",
-            "schemaVersion": 1,
-            "observationId": new_id("effect"),
-            "resolutionId": None,
-            "effectId": self.effect_id,
-            "outcome": outcome,
-            "attemptedAt": attempted_at or time,
-            "observedAt": time,
-            "reconciliationRequested": False,
-            "reconciliationResult": None,
-            "reconciledAt": time if "reconciliationResult" in members else None,
-            "retryBlocked": outcome == "unknown",
-            "compensationBlocked": False,
-        } | members
+        observation = _observation(self.effect_id, outcome, attempted_at, time) | members
+        if "reconciliationResult" in members:
+            observation["reconciledAt"] = time
         self._ledger.observe_effect(observation)
         self._observations[_key(observation)] = observation
         with reporting_io("write the effect's journal"):
+            # No text of the caller's goes in, since `redact` could not reach it there.
+            result = "" if observation["reconciledAt"] else None
             self.journal.add(
-                observation | ({"reconciliationResult": ""} if observation["reconciledAt"] else {})
+                observation | {"effectId": "", "resolutionId": None, "reconciliationResult": result}
             )
         return attempted_at or time
 
 
-def persist(how: Persist | None) -> None:
-    """Hand the ledger to its lasting place. The command's output stays out of the effect's own."""
-    if isinstance(how, str):
-        import subprocess
-
-        with reporting_io("run the persist command"):
-            code = subprocess.call(how, shell=True, stdin=subprocess.DEVNULL, stdout=2)
-        if code:
-            raise NotPersisted(f"the persist command ended with {code}.")
-    elif how is not None:
-        try:
-            how()
-        except Exception as error:
-            raise NotPersisted(f"the persist function raised {type(error).__name__}.") from error
+def _require_success(persist: Callable[[], object]) -> None:
+    try:
+        result = persist()
+    except Exception as error:
+        raise NotPersisted(f"the persist function raised {type(error).__name__}.") from error
+    if isinstance(result, Coroutine):
+        result.close()
+        raise NotPersisted("the persist function is async. Give a plain one; in asyncio it runs on a thread.")
+    # As `subprocess.run` and `os.system` report a failure, without raising.
+    if result is False or (type(result) is int and result) or getattr(result, "returncode", 0):
+        raise NotPersisted("the persist function returned a failure.")
 
 
 def is_on_ci() -> bool:
     return os.environ.get("CI", "").lower() not in ("", "0", "false")
+
+
+def _observation(effect_id: str, outcome: str, attempted_at: str | None, time: str) -> dict[str, Any]:
+    return {
+        "schema": "ros.effect-observation",
+        "schemaVersion": 1,
+        "observationId": new_id("effect"),
+        "resolutionId": None,
+        "effectId": effect_id,
+        "outcome": outcome,
+        "attemptedAt": attempted_at or time,
+        "observedAt": time,
+        "reconciliationRequested": False,
+        "reconciliationResult": None,
+        "reconciledAt": None,
+        "retryBlocked": outcome == "unknown",
+        "compensationBlocked": False,
+    }
 
 
 def _key(seen: dict[str, Any]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """One file for each effect, which is its lock and a second copy of what this clone saw of it.
 
 The ledger's files come and go with branches, stashes and worktrees. The journal stays, so that none of those
-makes an effect look as if it had never been tried. It holds no text of the caller's but ids.
+makes an effect look as if it had never been tried.
 """
 
 import hashlib
@@ -61,6 +61,10 @@ class Journal:
                 break
             time.sleep(pause)
         return self._is_locked
+
+    def leave_lock_to_others(self) -> None:
+        """From now on, closing leaves the lock with whatever processes inherited it."""
+        self._is_locked = False
 
     def close(self) -> None:
         try:

@@ -1,5 +1,7 @@
 """Runs a command as if nothing stood between it and its caller."""
 
+from __future__ import annotations
+
 import os
 import signal
 import subprocess
@@ -7,9 +9,10 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import FrameType
+from typing import TYPE_CHECKING
 
-# After a timeout, the time that a command has to clean up.
-_GRACE_SECONDS = 5
+if TYPE_CHECKING:
+    import psutil
 
 if sys.platform == "win32":
     # The console gives these to the command too.
@@ -26,7 +29,8 @@ class Relay:
 
     def __init__(self) -> None:
         self.ended_by: int | None = None
-        self.timed_out = False
+        self.timed_out = self.was_cut_short = False
+        self._tree: list[psutil.Process] = []
         self._command: subprocess.Popen[bytes] | None = None
 
     @contextmanager
@@ -54,15 +58,29 @@ class Relay:
         """The exit code, or the negated number of the signal that killed the command."""
         assert self._command
         try:
-            return self._command.wait(timeout)
+            self._command.wait(timeout)
         except subprocess.TimeoutExpired:
             self.timed_out = True
-            _end_tree(self._command.pid)
-            return self._command.wait()
+            self._note_tree()
+        if self._tree:
+            # A shell that is told to stop leaves its running child, which would carry on with the effect.
+            from ros_ordo.capture.trees import end
+
+            end(self._tree)
+        code = self._command.wait()
+        self.was_cut_short = bool(self.timed_out or self.ended_by or code < 0)
+        return code
+
+    def _note_tree(self) -> None:
+        if self._command and self._command.returncode is None:
+            from ros_ordo.capture.trees import tree_of
+
+            self._tree += tree_of(self._command.pid)
 
     def _hear(self, number: int, _: FrameType | None) -> None:
-        if number in _ENDING:
-            self.ended_by = self.ended_by or number
+        if number in _ENDING and not self.ended_by:
+            self.ended_by = number
+            self._note_tree()
         # A terminal signals the command itself, and many tools take a second Ctrl-C as an order to abort.
         if self._command and not (number in _FROM_KEYBOARD and _has_the_keyboard()):
             self._command.send_signal(number)
@@ -84,29 +102,3 @@ def _dying_with_us() -> Callable[[], object] | None:
         return lambda: control(set_parent_death_signal, signal.SIGKILL)
     else:  # noqa: RET505 - mypy follows only one branch
         return None
-
-
-def _end_tree(pid: int) -> None:
-    """The command stays in our process group, to keep its terminal, so its descendants are sought out."""
-    import time
-
-    import psutil
-
-    def with_descendants(processes: Sequence[psutil.Process]) -> list[psutil.Process]:
-        living = []
-        for process in processes:
-            with suppress(psutil.Error):
-                if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                    living += [process, *process.children(recursive=True)]
-        return list(dict.fromkeys(living))
-
-    def send(end: Callable[[psutil.Process], None]) -> None:
-        for process in tree:
-            with suppress(psutil.Error):
-                end(process)
-
-    tree, deadline = with_descendants([psutil.Process(pid)]), time.monotonic() + _GRACE_SECONDS
-    send(psutil.Process.terminate)
-    while (tree := with_descendants(tree)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    send(psutil.Process.kill)

@@ -8,7 +8,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from ros_ordo import Ledger, UnknownReference, UsageError
-from ros_ordo.capture import history as histories
 from ros_ordo.capture.errors import NotPersisted
 from ros_ordo.capture.gate import described, is_unsettled
 from ros_ordo.capture.history import EffectHistory, Persist
@@ -54,7 +53,7 @@ def reconcile(
                 compensationBlocked=attempt["compensationBlocked"],
             )
         try:
-            histories.persist(persist)
+            history.persist(persist)
         except NotPersisted as error:
             error.args = (f"{error} The result is recorded here only; a repeat is safe.",)
             raise
@@ -75,6 +74,11 @@ def _meant(attempts: Sequence[Attempt], outcome: str, result: str) -> Attempt:
     if len(candidates) > 1:
         raise UsageError(
             f"several attempts could be meant. Name one with --attempted-at:\n{described(candidates)}"
+        )
+    if candidates[0]["state"] == "succeeded" and outcome == "failed":
+        raise UsageError(
+            "the effect succeeded, and calling it failed lets it run again. To do that, name the attempt "
+            f"with --attempted-at:\n{described(candidates)}"
         )
     return candidates[0]
 

@@ -83,7 +83,7 @@ def record_assessment(
         "assessor": _or(UNSPECIFIED, assessor),
         "assessedAt": _or(time, assessed_at),
         "recordedAt": time,
-        "evidenceReferences": texts("evidence", evidence),
+        "evidenceReferences": _evidence(evidence),
         "method": _or(UNSPECIFIED, method),
         "limitations": texts("limitations", limitations),
         **_reasoning({"summary": summary, "why": why}),
@@ -123,7 +123,7 @@ def resolution(choice: str | None, identity: str | None, facts: Mapping[str, Any
         "outcome": stated.get("outcome", "decided"),
         "selectedChoice": None if choice is None else filled_text("choice", choice),
         "confidence": confidence if "confidence" in stated else None,
-        "evidenceUsed": texts("evidence", stated.get("evidence", ())),
+        "evidenceUsed": _evidence(stated.get("evidence", ())),
         "escalation": [],
         "usage": {
             "inputTokens": stated.get("input_tokens"),
@@ -165,6 +165,10 @@ def store_decision(ledger: Ledger, record: Record) -> Receipt:
     return _store(ledger, ledger.ingest, "resolution", record, ("startedAt", "completedAt"))
 
 
+def _evidence(references: Iterable[str]) -> list[str]:
+    return [filled_text("evidence", reference) for reference in texts("evidence", references)]
+
+
 def _or(default: str, value: str | None) -> str:
     return default if value is None else value
 
@@ -185,6 +189,8 @@ def _store(
     try:
         return write(record)
     except Conflict as conflict:
+        if not conflict.members:
+            raise  # It was redacted.
         first = json.loads(ledger.raw(conflict.identity, kind=kind))
         try:
             receipt = write(record | {name: first[name] for name in times})

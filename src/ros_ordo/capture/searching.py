@@ -1,6 +1,7 @@
 """Runs `git grep`, and records the search with all that it did not see."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -46,10 +47,14 @@ def search(
     tree, pathspecs = WorkingTree(os.fspath(folder)), texts("paths", paths) or ["."]
     scopes = [_from_top(tree, os.path.realpath(folder), path) for path in pathspecs]
     flags = ["--fixed-strings" if fixed_strings else "--perl-regexp", *["--ignore-case"] * ignore_case]
-    with ThreadPoolExecutor() as pool:
+    # Literal ASCII is found in any file of text. A class or a dot stops at a foreign byte.
+    needs_utf8 = not (
+        pattern.isascii() and (fixed_strings or re.fullmatch(r"(?:[\w ,:=/|-]|\\\W)+", pattern))
+    )
+    with ThreadPoolExecutor(8) as pool:
         found = pool.submit(tree.grep, pattern, flags, pathspecs)
         state = pool.submit(_state, tree, pathspecs)
-        coverage = coverage_of(tree, pathspecs, pool)
+        coverage = coverage_of(tree, pathspecs, needs_utf8, pool)
         _require_files(tree, coverage, pathspecs, scopes)
         matches = found.result()
     errors = coverage.errors or ["git could not read part of the scope"] * bool(tree.complaints)

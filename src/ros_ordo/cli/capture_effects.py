@@ -60,7 +60,10 @@ def _reconcile(as_json: bool, **finding: Any) -> None:
     state = f"effect {quoted(attempt['effectId'])}, attempted {attempt['attemptedAt']}: {attempt['state']}"
     show_result(as_json, attempt, [state])
     if attempt["state"] == "disputed":
-        report("WARNING an earlier reconciliation found the opposite, so the effect will not be run again.")
+        report(
+            "WARNING an earlier reconciliation found the opposite, so the effect will not run. "
+            "Retract the wrong one with `ros ordo retract effect ID`."
+        )
 
 
 def _effect_id_option() -> click.Option:

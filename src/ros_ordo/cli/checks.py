@@ -14,8 +14,10 @@ from ros_ordo.cli.streams import show_result
 from ros_ordo.render import text
 
 
-def _verify(since: str | None, seals: tuple[str, ...], repair: bool, as_json: bool) -> int:
-    result = open_ledger().verify(since=since, seals=seals, repair=repair)
+def _verify(
+    since: str | None, seals: tuple[str, ...], repair: bool, allow_amendments: bool, as_json: bool
+) -> int:
+    result = open_ledger().verify(since=since, seals=seals, repair=repair, allow_amendments=allow_amendments)
     document = {
         "status": "damaged" if result.findings else "intact",
         # A file's name need not be Unicode, and JSON must be.
@@ -27,6 +29,7 @@ def _verify(since: str | None, seals: tuple[str, ...], repair: bool, as_json: bo
         "records": result.records,
         "seals": result.seals,
         "unsealedFiles": result.unsealed_files,
+        "amendments": result.amendments,
     }
     show_result(as_json, document, text.verification(result))
     return FOUND_SOMETHING if result.findings else 0
@@ -58,6 +61,7 @@ COMMANDS = {
                 filled=True,
                 help="Also require every ledger file at the merge base with this ref to be unchanged.",
             ),
+            click.Option(["--allow-amendments"], is_flag=True, help="With --since, let new amendments pass."),
             click.Option(
                 ["--seal", "seals"],
                 metavar="DIGEST",

@@ -85,9 +85,7 @@ COMMANDS = {
         params=[
             _output_option(required=True),
             _format_option(list(EXPORT_FORMATS)),
-            single_option(
-                "--kind", metavar="KIND", help="Only resolutions, assessments, searches or effects."
-            ),
+            single_option("--kind", metavar="KIND", help="Only one kind, such as resolutions."),
             root_option(),
         ],
     ),

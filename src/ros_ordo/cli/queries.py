@@ -54,6 +54,9 @@ COMMANDS = {
             click.Argument(["kind"], shell_complete=_kinds),
             *filter_options(),
             click.Option(["--unassessed"], is_flag=True, help="Resolutions: only those with no assessment."),
+            click.Option(
+                ["--retracted"], is_flag=True, help="Only retracted records, which are otherwise left out."
+            ),
             single_option("--limit", metavar="N", type=int, help="At most this many. Default: all."),
             json_option(),
             root_option(),

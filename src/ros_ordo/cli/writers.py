@@ -9,7 +9,7 @@ from ros_ordo.cli.progress import progress_bar
 from ros_ordo.cli.streams import report, show
 from ros_ordo.errors import UsageError
 from ros_ordo.quoting import abridged
-from ros_ordo.records.kinds import KINDS, Kind
+from ros_ordo.records.kinds import OBSERVED, Kind
 
 _PURPOSES = {
     "resolution": "Store a resolution: one decision by a program or a model.",
@@ -70,7 +70,7 @@ def _writer(kind: Kind) -> click.Command:
     )
 
 
-COMMANDS = {kind.command: _writer(kind) for kind in KINDS} | {
+COMMANDS = {kind.command: _writer(kind) for kind in OBSERVED} | {
     "import": _command(
         "import",
         None,

@@ -122,6 +122,11 @@ def _from(reported: int, group: Stats) -> str:
     return f"({reported:,} of {group['resolutions']:,})"
 
 
+def amended_record(amendment: Mapping[str, Any]) -> str:
+    identity: str = amendment["fileName"] if amendment["recordId"] is None else amendment["recordId"]
+    return identity
+
+
 def attempt_blocks(attempt: Mapping[str, Any]) -> list[str]:
     return ["retry"] * attempt["retryBlocked"] + ["compensation"] * attempt["compensationBlocked"]
 

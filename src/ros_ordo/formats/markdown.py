@@ -11,6 +11,7 @@ from ros_ordo.projections.calibration import ENOUGH_LABELS
 from ros_ordo.projections.overview import Decision, Excerpt, Limits, Overview
 from ros_ordo.projections.texts import reasoning
 from ros_ordo.projections.timeline import STANDINGS
+from ros_ordo.records.kinds import JsonObject
 from ros_ordo.records.timestamps import in_utc
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ def _lines(overview: Overview) -> Iterator[str]:
     adverse = "list resolutions --semantic incorrect` and `--operational harmful-or-failed"
     yield from _items("Incorrect or harmful decisions", overview.adverse, _decision, adverse)
     yield from _items("Unassessed decisions", overview.backlog, _decision, "list resolutions --unassessed")
+    if overview.amendments.total:
+        yield from _items("Amendments", overview.amendments, _amendment, "list amendments")
     if overview.groups.total:
         yield from _measures(overview)
     misses = "list searches --outcome searched-not-found"
@@ -84,6 +87,15 @@ def _attempt(attempt: Attempt) -> str:
     return (
         f"{span(attempt['effectId'])} is {attempt['state']} and may have happened; "
         f"attempted {in_utc(attempt['attemptedAt'])}{blocks}"
+    )
+
+
+def _amendment(amendment: JsonObject) -> str:
+    return (
+        f"{amendment['action']} {amendment['kind']} {span(figures.amended_record(amendment))} "
+        f"({in_utc(amendment['amendedAt'])}): {span(amendment['reason'])}"
+        + "; since undone"
+        * bool(amendment["retracted"])
     )
 
 

@@ -30,7 +30,10 @@ def rows(kind: Kind, entries: Iterable[JsonObject]) -> bytes:
 
 @cache
 def _columns(kind: Kind) -> list[tuple[str, ...]]:
-    return [path for path in flat_paths(kind) if path[0] not in ("schema", "schemaVersion")] + [("unlisted",)]
+    return [path for path in flat_paths(kind) if path[0] not in ("schema", "schemaVersion")] + [
+        ("retracted",),
+        ("unlisted",),
+    ]
 
 
 def _cell(value: Any, path: tuple[str, ...]) -> object:

@@ -1,1 +1,1 @@
-"""Every call to git. Revisions and paths reach it as data, never as options, and nothing is written."""
+"""Every call to git. Revisions and paths reach it as data, never as options."""

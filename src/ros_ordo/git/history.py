@@ -80,6 +80,20 @@ class Repository:
             )
         return blobs
 
+    def conflicts(self, folder: str) -> dict[str, dict[str, str]]:
+        """Each unmerged path under a folder, with the object ids that `ours` and `theirs` have for it."""
+        sides: dict[str, dict[str, str]] = {}
+        for entry in os.fsdecode(self._run("ls-files", "--unmerged", "-z", "--", folder)).split("\0")[:-1]:
+            header, _, path = entry.partition("\t")
+            _, object_id, stage = header.split()
+            sides.setdefault(path, {})[{"1": "base", "2": "ours", "3": "theirs"}[stage]] = object_id
+        return sides
+
+    def stage(self, paths: Sequence[str]) -> None:
+        """Put files into the index as they are, or take them out if they are gone. It ends their conflict."""
+        listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        self._run("update-index", "--add", "--remove", "-z", "--stdin", stdin=listed)
+
     def object_id_of(self, path: str) -> str:
         """The id that a working file would get, after filters such as LFS."""
         return self._run("hash-object", "--", path).decode().strip()

@@ -13,6 +13,8 @@ _OUTSIDE_ROS = ":(top,exclude,glob)**/.ros/**"
 _SETTINGS = {"GIT_LITERAL_PATHSPECS": "0", "LC_ALL": "C.UTF-8"}
 # Each of these overrides a setting that would change what is searched or how it is printed.
 _GREP = ("grep", "-I", "-z", "--full-name", "--no-color", "--no-column", "--no-recurse-submodules")
+_NO_PART_OF_UTF8 = r"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})"
+    r"(*SKIP)(*FAIL)|[\x80-\xff]"
 _MATCH = re.compile(rb"([^\0]*)\0(\d+)\0([^\n]*)\n")
 
 
@@ -60,7 +62,19 @@ class WorkingTree:
         """The files of which `git grep` reads at least a line."""
         return _paths(self._run(*_GREP, "-l", "-F", "-e", "", "--", *pathspecs, _OUTSIDE_ROS, allow=1))
 
+    def not_utf8(self, pathspecs: Sequence[str]) -> list[str]:
+        arguments = [*_GREP, "-l", "-P", "-e", _NO_PART_OF_UTF8, "--", *pathspecs, _OUTSIDE_ROS]
+        answer = ask(self._folder, arguments, settings=_SETTINGS | {"LC_ALL": "C"})
+        if answer.code not in (0, 1):
+            raise failure(self._folder, "grep", answer)
+        return _paths(answer)
+
+    def in_lfs(self) -> list[str]:
+        return self._listed([":(top,attr:filter=lfs)"])
+
     def grep(self, pattern: str, flags: Sequence[str], pathspecs: Sequence[str]) -> list[Match]:
+        if "--perl-regexp" in flags and "$" in pattern:
+            pattern = f"(*ANYCRLF){pattern}"  # So that a line also ends before CRLF.
         arguments = [*_GREP, "--line-number", *flags, "-e", pattern, "--", *pathspecs, _OUTSIDE_ROS]
         answer = ask(self._folder, arguments, settings=_SETTINGS)
         if answer.code not in (0, 1):

@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, cast
 from ros_ordo import checks, durable
 from ros_ordo.errors import UsageError, reporting_io
 from ros_ordo.ledger import arguments
+from ros_ordo.ledger.amending.api import Amending
 from ros_ordo.ledger.arguments import DEFAULT_BUDGET, LEAST_BUDGET
 from ros_ordo.ledger.insight.api import Insight
-from ros_ordo.ledger.references import ingested
+from ros_ordo.ledger.references import authoritative, counted, ingested, standing_of
 from ros_ordo.projections.current import current_view, declared_superseded
 from ros_ordo.projections.handoff import handoff_view
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import encode
+from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import ASSESSMENT, EFFECT, KINDS, RESOLUTION, SEARCH, Kind
 
 if TYPE_CHECKING:
@@ -28,10 +30,11 @@ if TYPE_CHECKING:
     from ros_ordo.projections.brief import Brief
     from ros_ordo.projections.freshness import HandoffCheck
     from ros_ordo.projections.shapes import Attempt, CurrentView, Handoff
+    from ros_ordo.projections.standing import Standing
     from ros_ordo.records.shapes import Assessment, Effect, Resolution
 
 
-class Ledger(Insight):
+class Ledger(Insight, Amending):
     """The ledger under `root`/.ros/ordo.
 
     Without `root` it is `ROS_ROOT`, else the nearest folder upward that holds `.ros/ordo` or `.git`, else
@@ -83,8 +86,11 @@ class Ledger(Insight):
         resolution_id = checks.text("resolution_id", resolution_id)
         superseded_ids = declared_superseded(resolution_id, checks.texts("superseded", superseded))
         with reporting_io("read the ledger"):
-            resolution, assessments = self._authority(resolution_id, superseded_ids)
-            return current_view(resolution, assessments, superseded_ids, self._store.count(RESOLUTION))
+            standing = standing_of(self._store)
+            resolution, assessments = self._authority(standing, resolution_id, superseded_ids)
+            retracted = self._store.read_all(RESOLUTION, map(file_name, standing.withdrawn(RESOLUTION)))
+            count = self._store.count(RESOLUTION) - len(retracted)
+            return current_view(resolution, assessments, superseded_ids, count)
 
     def handoff(
         self,
@@ -131,8 +137,10 @@ class Ledger(Insight):
         if resolution_id is not None:
             resolution_id = checks.text("resolution_id", resolution_id)
         superseded_ids = declared_superseded(resolution_id, checks.texts("superseded", superseded))
-        with reporting_io("read the ledger"):
-            resolution = None if resolution_id is None else self._authority(resolution_id, superseded_ids)[0]
+        resolution = None
+        if resolution_id is not None:
+            with reporting_io("read the ledger"):
+                resolution = self._authority(standing_of(self._store), resolution_id, superseded_ids)[0]
         handoff = handoff_view(revision, source, resolution, superseded_ids, statements)
         if output is not None:
             watched = [source, *statements["authority_artifacts"]] if record else []
@@ -189,20 +197,29 @@ class Ledger(Insight):
             return attempts.read(keys)
 
     def observations(self, effect_id: str) -> list[Effect]:
-        """Every observation of one effect, in a stable order. `attempts_of` sums them up."""
+        """The observations of one effect that count, in a stable order. `attempts_of` sums them up."""
         effect_id = checks.text("effect_id", effect_id)
         with reporting_io("read the ledger"):
-            return cast("list[Effect]", self._store.referring_to(EFFECT, "effectId", effect_id))
+            return cast(
+                "list[Effect]", counted(self._store, standing_of(self._store), EFFECT, "effectId", effect_id)
+            )
 
     def verify(
-        self, *, since: str | None = None, seals: Iterable[str] = (), repair: bool = False
+        self,
+        *,
+        since: str | None = None,
+        seals: Iterable[str] = (),
+        repair: bool = False,
+        allow_amendments: bool = False,
     ) -> Verification:
         """Read every file and report all damage. Also hold the ledger against a git ref, or against seals."""
         from ros_ordo.ledger.verification import verify
 
         since = None if since is None else checks.filled_text("since", since)
+        if allow_amendments and since is None:
+            raise UsageError("only --since objects to amendments, so --allow-amendments needs it.")
         with reporting_io("verify the ledger"):
-            return verify(self._store.layout, since, checks.texts("seals", seals), repair)
+            return verify(self._store, since, checks.texts("seals", seals), repair, allow_amendments)
 
     def seal(self) -> Sealing:
         """Checkpoint every file not yet sealed, and return the digest that covers the whole ledger."""
@@ -220,25 +237,18 @@ class Ledger(Insight):
             return Judge(catalog).by_input(handoff)
         raise UsageError("say which handoff, with either --input or --name.")
 
-    def _authority(self, resolution_id: str, superseded: list[str]) -> tuple[Resolution, list[Assessment]]:
+    def _authority(
+        self, standing: Standing, resolution_id: str, superseded: list[str]
+    ) -> tuple[Resolution, list[Assessment]]:
         """Read all that a declaration of authority rests on, so that damage to any of it is met."""
-        resolution = ingested(self._store, resolution_id)
+        resolution = authoritative(self._store, standing, resolution_id)
         for superseded_id in superseded:
             ingested(self._store, superseded_id)
-        assessments = self._store.referring_to(ASSESSMENT, "resolutionId", resolution_id)
+        assessments = counted(self._store, standing, ASSESSMENT, "resolutionId", resolution_id)
         return cast("Resolution", resolution), cast("list[Assessment]", assessments)
 
     def _write(self, kind: Kind, record: Input, dry_run: bool) -> Receipt:
         from ros_ordo.ledger.inputs import read_one
-        from ros_ordo.ledger.intake import Intake
-        from ros_ordo.ledger.receipts import Receipt
-        from ros_ordo.ledger.tally import Place
+        from ros_ordo.ledger.intake import write_one
 
-        file, raw = read_one(record)
-        with reporting_io("write to the ledger"), closing(Intake(self._store, dry_run)) as intake:
-            identity = intake.admit(kind, raw, Place(0, file, None))
-            intake.settle()
-        tally = intake.tally
-        if identity is None or tally.refused:
-            raise tally.refusals()[0]
-        return Receipt(tally.status, identity, tuple(tally.warnings))
+        return write_one(self._store, kind, *read_one(record), dry_run)

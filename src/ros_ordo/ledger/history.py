@@ -3,17 +3,21 @@
 import hashlib
 import os
 import re
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from ros_ordo.errors import DamagedLedger, HistoryUnavailable, InvalidInput, LimitExceeded
 from ros_ordo.git.history import Repository
+from ros_ordo.projections.standing import Standing, described
 from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.digests import digest
-from ros_ordo.records.identity import NAME_PATTERN
+from ros_ordo.records.identity import NAME_PATTERN, file_name
+from ros_ordo.records.kinds import AMENDMENT
 from ros_ordo.store.findings import Finding, finding
-from ros_ordo.store.layout import SET_ASIDE, Layout, is_repository
+from ros_ordo.store.layout import IN_ROOT, SET_ASIDE, Layout, is_repository
 from ros_ordo.store.reading import read_file
+from ros_ordo.store.scanning import json_files
 
 # A stray file is no history, and removing it is the remedy that `verify` gives.
 _HISTORY = re.compile(rf"\.ros/ordo/(?!cache/)(.+/{NAME_PATTERN}|{SET_ASIDE}/[^.].*|\.gitattributes)$")
@@ -43,7 +47,7 @@ def merge_bases(layout: Layout, reference: str) -> list[str]:
     return bases
 
 
-def rewritten_since(layout: Layout, base: str) -> list[Finding]:
+def changes_since(layout: Layout, base: str, standing: Standing, allow_amendments: bool) -> list[Finding]:
     """Hold the ledger at a commit against the one at HEAD and the one in the working tree."""
     repository = Repository(layout.root)
     # Removing a ledger, or adding one nearer the working folder, must not change which one is checked.
@@ -61,21 +65,38 @@ def rewritten_since(layout: Layout, base: str) -> list[Finding]:
     suspects = [
         path
         for path, blob in before.items()
-        if committed.get(path) != blob or not _is_blob(layout, path, blob)
+        if committed.get(path) != blob or not is_blob(layout, path, blob)
     ]
-    findings = []
+    findings = [] if allow_amendments else list(_new_amendments(layout, ledgers, before, standing, base))
     # Other bytes may yet be the same text with other line ends.
     blobs = repository.blobs([name for path in suspects for name in (before[path], committed.get(path, ""))])
     for path, old, new in zip(suspects, blobs[::2], blobs[1::2], strict=True):
         versions = (new.content if new else None, _working_file(layout, path))
         is_removed = None in versions
-        if old and not is_removed:
-            is_unchanged = all(digest(data or b"") == digest(old.content) for data in versions)
-            if is_unchanged or _was_unreadable(path, old.content):
+        if old:
+            then, in_ledger = digest(old.content), path.removeprefix(f"{IN_ROOT}/")
+            changes = {None if data is None else digest(data) for data in versions} - {then}
+            if all(standing.accounts_for(in_ledger, then, now) for now in changes):
+                continue
+            if not is_removed and _was_unreadable(path, old.content):
                 continue
         problem = f"it was {'removed' if is_removed else 'changed'} since commit {base[:12]}."
-        findings.append(finding("rewritten", "", problem)._replace(path=path))
+        findings.append(finding("rewritten", path.removeprefix(f"{IN_ROOT}/"), problem)._replace(path=path))
     return findings
+
+
+def _new_amendments(
+    layout: Layout, ledgers: list[str], before: Collection[str], standing: Standing, base: str
+) -> Iterator[Finding]:
+    what = {
+        f"{IN_ROOT}/{AMENDMENT.folder}/{file_name(each['amendmentId'])}": described(each)
+        for each in standing.all
+    }
+    for folder in (f"{ledger}/{AMENDMENT.folder}" for ledger in ledgers):
+        for path in (f"{folder}/{name}" for name in json_files(os.path.join(layout.root, folder))):
+            if path not in before:
+                problem = f"since commit {base[:12]}, {what.get(path, 'this amendment was added')}."
+                yield finding("amended", "", problem)._replace(path=path)
 
 
 def _was_unreadable(path: str, content: bytes) -> bool:
@@ -88,7 +109,7 @@ def _was_unreadable(path: str, content: bytes) -> bool:
         return False
 
 
-def _is_blob(layout: Layout, path: str, object_id: str) -> bool:
+def is_blob(layout: Layout, path: str, object_id: str) -> bool:
     # Hashed here, since git would trust its own cache of file times and any `assume-unchanged` flag.
     data = _working_file(layout, path)
     algorithm = hashlib.sha1 if len(object_id) == 40 else hashlib.sha256

@@ -7,7 +7,7 @@ from ros_ordo.ledger.spool import Entry, Spool
 from ros_ordo.ledger.tally import Place, Tally
 from ros_ordo.quoting import abridged, indented, quoted
 from ros_ordo.records.codec import decode_stored, encode
-from ros_ordo.records.copies import read_facts
+from ros_ordo.records.copies import TOMBSTONE, read_facts
 from ros_ordo.records.facts import differences, unstored_members
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store.files import FileStore
@@ -20,11 +20,13 @@ _GROUP_BYTES = 32 * 1024 * 1024
 
 class Lot:
     def __init__(self, kind: Kind, store: FileStore, spool: Spool, tally: Tally) -> None:
-        self._kind, self._store, self._spool, self._tally = kind, store, spool, tally
+        self.kind, self._store, self._spool, self._tally = kind, store, spool, tally
         self.entries: list[Entry] = []
         self.new: dict[str, Entry] = {}
         # Stored records on which the answer rests, and which must therefore be durable.
         self.relied_on: set[str] = set()
+        # Names that an amendment of the same batch redacts.
+        self.redacted: set[str] = set()
         # Later entries with the same facts as a new one.
         self._echoes: dict[str, list[Entry]] = {}
         # Entries whose name has a raw copy alone.
@@ -34,7 +36,7 @@ class Lot:
         """Take an entry as new or as a repeat, or raise its conflict."""
         if first := self.new.get(entry.name):
             raw, normalized = self._spool.copies(first)
-            self._require_repeat(entry, raw, read_facts(self._kind, normalized), first.place)
+            self._require_repeat(entry, raw, read_facts(self.kind, normalized), first.place)
             self._echoes.setdefault(entry.name, []).append(entry)
         elif not self._repeats_stored(entry):
             self.new[entry.name] = entry
@@ -42,9 +44,9 @@ class Lot:
     def finish_others(self) -> None:
         """Complete the writes that others began, whatever becomes of our own records."""
         for group in () if self._tally.dry_run else _groups(self._unfinished.values()):
-            records = ((entry.name, self._store.read(self._kind, entry.name)) for entry in group)
+            records = ((entry.name, self._store.read(self.kind, entry.name)) for entry in group)
             self._store.publish(
-                self._kind, [Draft(name, None, encode(held.facts)) for name, held in records if held]
+                self.kind, [Draft(name, None, encode(held.facts)) for name, held in records if held]
             )
         self._unfinished.clear()
 
@@ -53,7 +55,7 @@ class Lot:
         self._sync_relied_on()
         for group in _groups(self.new.values()):
             drafts = (Draft(entry.name, *self._spool.copies(entry)) for entry in group)
-            lost = set() if self._tally.dry_run else self._store.publish(self._kind, list(drafts))
+            lost = set() if self._tally.dry_run else self._store.publish(self.kind, list(drafts))
             for entry in group:
                 echoes = self._echoes.get(entry.name, ())
                 if entry.name in lost:
@@ -74,15 +76,22 @@ class Lot:
 
     def _sync_relied_on(self) -> None:
         if self.relied_on and not self._tally.dry_run:
-            self._store.make_durable(self._kind, self.relied_on)
+            self._store.make_durable(self.kind, self.relied_on)
         self.relied_on.clear()
 
     def _repeats_stored(self, entry: Entry) -> bool:
-        copies = self._store.copies(self._kind, entry.name)
+        copies = self._store.copies(self.kind, entry.name)
+        if copies.raw == TOMBSTONE or (entry.name in self.redacted and copies == (None, None)):
+            identity = read_facts(self.kind, self._spool.copies(entry)[1])[self.kind.identity]
+            raise Conflict(
+                f"{self.kind.name} {quoted(identity)} was redacted, and its id cannot be used again.\n"
+                f"Record what should be kept under a new {self.kind.identity}.",
+                identity,
+            )
         if copies == (None, None):
             return False
         if copies != self._spool.copies(entry):
-            held = self._store.read(self._kind, entry.name, copies)
+            held = self._store.read(self.kind, entry.name, copies)
             assert held
             if not held.finished:
                 self._unfinished[entry.name] = entry
@@ -102,7 +111,7 @@ class Lot:
         raw, normalized = self._spool.copies(entry)
         if raw == first_raw:
             return
-        kind = self._kind
+        kind = self.kind
         offered = read_facts(kind, normalized)
         if found := differences(kind, first, offered):
             where, label = (

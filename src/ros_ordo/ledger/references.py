@@ -1,17 +1,50 @@
-"""Looks up the resolutions that a record or a caller names."""
+"""Looks up the records that a record or a caller names, and what the amendments say of them."""
 
 import os
+from contextlib import closing
 
-from ros_ordo.errors import UnknownReference
+from ros_ordo.errors import InvalidAuthority, UnknownReference
+from ros_ordo.projections.standing import WITHDRAWING, Standing, described
 from ros_ordo.quoting import inert, quoted
+from ros_ordo.records.copies import TOMBSTONE
 from ros_ordo.records.identity import file_name
-from ros_ordo.records.kinds import RESOLUTION, JsonObject
+from ros_ordo.records.kinds import AMENDMENT, RESOLUTION, JsonObject, Kind
 from ros_ordo.store.files import FileStore
 
 
-def ingested(store: FileStore, resolution_id: str) -> JsonObject:
+def standing_of(store: FileStore) -> Standing:
+    if not store.has_any(AMENDMENT):
+        return Standing(())
+    from ros_ordo.ledger.tables import AMENDMENTS
+
+    with closing(store.table(AMENDMENTS)) as table:
+        return Standing(table.select(["facts"])[0])
+
+
+def counted(
+    store: FileStore, standing: Standing, kind: Kind, member: str, reference: str
+) -> list[JsonObject]:
+    """The records that have this id in a member, but for those that were withdrawn."""
+    found = store.referring_to(kind, member, reference)
+    return [facts for facts in found if facts[kind.identity] not in standing.withdrawn(kind)]
+
+
+def authoritative(store: FileStore, standing: Standing, resolution_id: str) -> JsonObject:
+    facts = ingested(store, resolution_id)
+    withdrawals = standing.of(RESOLUTION, file_name(resolution_id), *WITHDRAWING)
+    if withdrawals or facts is None:
+        why = described(withdrawals[0]) if withdrawals else f"resolution {quoted(resolution_id)} was redacted"
+        raise InvalidAuthority(f"{why}. It cannot be current; name another.")
+    return facts
+
+
+def ingested(store: FileStore, resolution_id: str) -> JsonObject | None:
+    """None stands for one that was redacted, which others may still refer to."""
     name = file_name(resolution_id)
-    held = store.read(RESOLUTION, name)
+    copies = store.copies(RESOLUTION, name)
+    if copies.raw == TOMBSTONE:
+        return None
+    held = store.read(RESOLUTION, name, copies)
     if held and held.finished:
         return held.facts
     if held:

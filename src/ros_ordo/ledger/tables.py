@@ -8,7 +8,7 @@ from ros_ordo.projections.current import precedence
 from ros_ordo.projections.stats import latency_of
 from ros_ordo.projections.texts import cited_by_resolution, folded, searchable
 from ros_ordo.records.codec import encode
-from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RECORDING, RESOLUTION, SEARCH, JsonObject
+from ros_ordo.records.kinds import AMENDMENT, ASSESSMENT, EFFECT, RECORDING, RESOLUTION, SEARCH, JsonObject
 from ros_ordo.records.timestamps import instant
 from ros_ordo.store.table import TableSpec
 
@@ -72,6 +72,15 @@ def _recording(recording: JsonObject, _: JsonObject) -> tuple[Any, ...]:
     )
 
 
+def _amended(amendment: JsonObject) -> tuple[int, int]:
+    return instant(amendment["amendedAt"]), 0
+
+
+def _amendment(facts: JsonObject, given: JsonObject) -> tuple[Any, ...]:
+    # The other side of a merge may be large, and `show` reads it from the file.
+    return facts | {"otherSide": facts["otherSide"] and "..."}, searchable(given)
+
+
 RESOLUTIONS = TableSpec(
     RESOLUTION,
     revision=1,
@@ -112,10 +121,12 @@ RECORDINGS = TableSpec(
     columns=("name", "replaces", "overrules", "handoff", "resolutionId", "superseded", "text"),
     values=_recording,
 )
+AMENDMENTS = TableSpec(AMENDMENT, revision=1, order=_amended, columns=("facts", "text"), values=_amendment)
 TABLE_OF = {
     "resolutions": RESOLUTIONS,
     "assessments": ASSESSMENTS,
     "searches": SEARCHES,
     "effects": EFFECTS,
     "handoffs": RECORDINGS,
+    "amendments": AMENDMENTS,
 }

@@ -1,22 +1,23 @@
 """Verifying, repairing and sealing."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ros_ordo import durable
 from ros_ordo.errors import DamagedLedger, UsageError
+from ros_ordo.ledger import repairing
 from ros_ordo.projections import seals
+from ros_ordo.projections.standing import Standing, described, target_of
 from ros_ordo.quoting import indented, inert, quoted
-from ros_ordo.records.codec import encode
-from ros_ordo.records.digests import PREFIX, digest, is_digest, name_of
-from ros_ordo.records.kinds import KINDS, RECORDING, SEAL
+from ros_ordo.records.digests import PREFIX, is_digest, name_of
+from ros_ordo.records.kinds import AMENDABLE, RECORDING, SEAL, JsonObject
+from ros_ordo.records.timestamps import instant
 from ros_ordo.store import documents, writing
+from ros_ordo.store.files import FileStore
 from ros_ordo.store.findings import Finding, finding
-from ros_ordo.store.inspection import Inspection, Rebuildable, inspect
-from ros_ordo.store.layout import IN_ROOT, SET_ASIDE, Layout
-
-_REBUILT_AT_ONCE = 10_000
+from ros_ordo.store.inspection import Inspection, inspect
+from ros_ordo.store.layout import SET_ASIDE, Layout
+from ros_ordo.store.mending import set_aside_prefix
 
 
 class Verification(NamedTuple):
@@ -27,6 +28,7 @@ class Verification(NamedTuple):
     records: int
     seals: int
     unsealed_files: int
+    amendments: tuple[JsonObject, ...] = ()
 
 
 class Sealing(NamedTuple):
@@ -36,7 +38,10 @@ class Sealing(NamedTuple):
     sealed_files: int
 
 
-def verify(layout: Layout, since: str | None, anchors: Sequence[str], repair: bool) -> Verification:
+def verify(
+    store: FileStore, since: str | None, anchors: Sequence[str], repair: bool, allow_amendments: bool
+) -> Verification:
+    layout = store.layout
     if not os.path.isdir(layout.root):
         raise UsageError(f"the root {inert(layout.root)} does not exist, so there is nothing to verify.")
     anchors = [_as_digest(anchor) for anchor in anchors]
@@ -46,7 +51,7 @@ def verify(layout: Layout, since: str | None, anchors: Sequence[str], repair: bo
 
         bases = history.merge_bases(layout, since)
     found = inspect(layout)
-    repaired = _repair(layout, found) if repair else []
+    repaired = repairing.repair(store, found) if repair else []
     if repaired:
         found = inspect(layout)
     findings = _findings(found)
@@ -55,10 +60,16 @@ def verify(layout: Layout, since: str | None, anchors: Sequence[str], repair: bo
             problem = f"the ledger holds no intact seal {anchor}."
             findings.append(finding("unknown-seal", f"{SEAL.folder}/{name_of(anchor)}", problem))
     for base in bases:
-        findings += history.rewritten_since(layout, base)
+        findings += history.changes_since(layout, base, Standing(found.amendments), allow_amendments)
     unsealed = len(seals.unsealed(found.seals, found.digests))
+    amendments = sorted(found.amendments, key=lambda each: (instant(each["amendedAt"]), each["amendmentId"]))
     return Verification(
-        tuple(sorted(findings)), tuple(repaired), found.record_count, len(found.seals), unsealed
+        tuple(sorted(findings)),
+        tuple(repaired),
+        found.record_count,
+        len(found.seals),
+        unsealed,
+        tuple(amendments),
     )
 
 
@@ -88,12 +99,16 @@ def _as_digest(text: str) -> str:
 
 
 def _findings(found: Inspection) -> list[Finding]:
+    standing = Standing(found.amendments)
     findings = found.findings + [
-        finding("broken-seal", *breach) for breach in seals.breaches(found.seals, found.digests)
+        finding("broken-seal", *breach) for breach in seals.breaches(found.seals, found.digests, standing)
     ]
+    findings += _of_redactions(found, standing)
     for own_digest, recording in found.recordings.items():
         for earlier in recording["replaces"]:
-            if (path := f"{RECORDING.folder}/{name_of(earlier)}") not in found.digests:
+            if (path := f"{RECORDING.folder}/{name_of(earlier)}") not in found.digests and not standing.of(
+                RECORDING, name_of(earlier), "redact"
+            ):
                 findings.append(
                     finding(
                         "dangling", path, f"recording {own_digest} replaces it, but it is gone.", "unreadable"
@@ -101,35 +116,26 @@ def _findings(found: Inspection) -> list[Finding]:
                 )
     for record in found.rebuildable:
         code = "unfinished" if record.damaged is None else "unreadable"
-        remedy = (
-            ("unfinished" if record.damaged is None else "rebuildable")
-            if _matches_seals(record, found)
-            else "unreadable"
-        )
+        remedy = "unfinished" if record.damaged is None else "rebuildable"
+        remedy = remedy if repairing.is_trusted(record, found, standing) else "unreadable"
         findings.append(finding(code, record.path, record.problem, remedy))
     return findings
 
 
-def _repair(layout: Layout, found: Inspection) -> list[str]:
-    """Rebuild normalized copies from sound raw ones. A kill leaves an unfinished write at worst."""
-    records = [record for record in found.rebuildable if _matches_seals(record, found)]
-    for record in records:
-        if record.damaged is not None:
-            label = f"{record.kind.folder}-{record.name[:16]}-{name_of(digest(record.damaged))[:32]}.damaged"
-            writing.publish_file(layout, os.path.join(layout.ledger, SET_ASIDE), label, record.damaged)
-            durable.remove(os.path.join(layout.ledger, record.path))
-    for kind in KINDS:
-        drafts = [
-            writing.Draft(record.name, None, encode(record.facts))
-            for record in records
-            if record.kind == kind
-        ]
-        for at in range(0, len(drafts), _REBUILT_AT_ONCE):
-            writing.publish(layout, kind, drafts[at : at + _REBUILT_AT_ONCE])
-    return [f"{IN_ROOT}/{record.path}" for record in records]
-
-
-def _matches_seals(record: Rebuildable, found: Inspection) -> bool:
-    """Whether a rebuilt copy would be the one that was sealed. If not, the raw copy may be the edited one."""
-    rebuilt = digest(encode(record.facts))
-    return all(seal["files"].get(record.path, rebuilt) == rebuilt for seal in found.seals.values())
+def _of_redactions(found: Inspection, standing: Standing) -> Iterator[Finding]:
+    redactions, tombstones = standing.redactions(), set(found.tombstones)
+    preserving = {target_of(each) for each in found.amendments if each["otherSide"] is not None}
+    set_aside = [path for path in found.digests if path.startswith(SET_ASIDE)] if redactions else []
+    for (folder, name), redaction in redactions.items():
+        kind, path = AMENDABLE[redaction["kind"]], f"{folder}/{name}"
+        if (
+            path in found.digests
+            or (kind.identity and path not in tombstones)
+            or (folder, name) in preserving
+            or any(aside.startswith(f"{SET_ASIDE}/{set_aside_prefix(kind, name)}") for aside in set_aside)
+        ):
+            yield finding("unredacted", path, f"{described(redaction)}, but that is not finished here.")
+    for path in tombstones.difference(map("/".join, redactions)):
+        yield finding(
+            "dangling", f"raw/{path}", "it is a tombstone, but no amendment redacts it.", "unreadable"
+        )

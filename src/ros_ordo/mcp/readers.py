@@ -22,9 +22,9 @@ class Readers:
     ) -> str:
         """Start here when you take over work: a handoff as Markdown, warnings and open effects first."""
         if name is None:
-            return reply(
-                {"names": list(self._ledger.handoff_names()), "next": "Call get_brief with one of these."}
-            )
+            names, still_open = list(self._ledger.handoff_names()), len(self._ledger.effects(only_open=True))
+            advice = "Call get_brief with one of these names." if names else "No handoff is recorded."
+            return reply({"names": names, "openEffects": still_open, "next": advice})
         return self._ledger.brief(name=name, max_chars=max_chars).markdown
 
     def check_handoff(self, name: HandoffName) -> str:
@@ -47,9 +47,14 @@ class Readers:
     ) -> str:
         """Look up what was decided before, why, what was rejected, and whether it proved right."""
         found = self._ledger.list_records("resolutions", text=text, unassessed=unassessed, limit=limit)
-        members = ("resolutionId", "completedAt", "contractId", "outcome", "selectedChoice", "unlisted")
+        members = ("resolutionId", "completedAt", "contractId", "outcome", "selectedChoice")
         decisions = [
             {member: entry[member] for member in members}
+            | {
+                name: said
+                for name in ("summary", "why", "rejected")
+                if _is_text(said := entry["unlisted"].get(name))
+            }
             | {name: (entry["assessment"] or {}).get(name) for name in ("semantic", "operational")}
             for entry in found.records
         ]
@@ -73,3 +78,7 @@ class Readers:
         """List the attempts at deploys and other effects that may or may not have gone through."""
         attempts = self._ledger.effects(prefix=prefix, only_open=True)
         return reply({"open": len(attempts), "attempts": attempts[::-1][:limit]})
+
+
+def _is_text(value: object) -> bool:
+    return all(isinstance(each, str) for each in (value if isinstance(value, list) else [value]))

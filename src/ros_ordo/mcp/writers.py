@@ -11,7 +11,8 @@ from ros_ordo.capture.gate import Gate
 from ros_ordo.git.history import Repository
 from ros_ordo.mcp.replies import reply
 
-Texts = tuple[str, ...]
+Filled = Annotated[str, Field(pattern=r"\S")]
+Texts = tuple[Filled, ...]
 RetryId = Annotated[str | None, Field(description="An id of your own, which makes a retry a no-op.")]
 EffectId = Annotated[str, Field(description="The same for every try at one change, such as deploy-1.8.0.")]
 
@@ -100,11 +101,11 @@ class Writers:
 
     def record_search(
         self,
-        target: Annotated[str, Field(description="What you looked for.")],
-        scope: Annotated[str, Field(description="Where you looked.")],
-        method: Annotated[str, Field(description="How, such as the tool's name.")],
+        target: Annotated[Filled, Field(description="What you looked for.")],
+        scope: Annotated[Filled, Field(description="Where you looked.")],
+        method: Annotated[Filled, Field(description="How, such as the tool's name.")],
         state: Annotated[
-            str, Field(description="The version that you searched, such as a commit or a date.")
+            Filled, Field(description="The version that you searched, such as a commit or a date.")
         ],
         outcome: Literal["found", "searched-not-found"],
         coverage: Annotated[
@@ -167,7 +168,9 @@ class Writers:
             Literal["succeeded", "failed"], Field(description="Failed only if it certainly did not happen.")
         ],
         result: Annotated[str, Field(description="How you know.")],
-        attempted_at: Annotated[str | None, Field(description="Which attempt, if several are open.")] = None,
+        attempted_at: Annotated[
+            str, Field(description="The attemptedAt from begin_effect or list_open_effects.")
+        ],
     ) -> str:
         """Record how an attempt ended, yours or one that you looked into. If unsure, leave it open."""
         attempt = capture.reconcile(

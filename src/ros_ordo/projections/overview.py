@@ -54,6 +54,7 @@ class Overview(NamedTuple):
     open_attempts: Excerpt[Attempt]
     adverse: Excerpt[Decision]
     backlog: Excerpt[Decision]
+    amendments: Excerpt[JsonObject]
     groups: Excerpt[tuple[Calibration, Stats]]
     timeline: Timeline
     misses: Excerpt[JsonObject]

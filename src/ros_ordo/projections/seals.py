@@ -1,8 +1,9 @@
 """The chain of seals: what it covers, where it ends, and how it goes on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ros_ordo.projections.standing import Standing
 from ros_ordo.records.digests import name_of
 from ros_ordo.records.kinds import SEAL, JsonObject
 
@@ -23,7 +24,9 @@ def unsealed(seals: Mapping[str, JsonObject], digests: Mapping[str, str]) -> set
     return set(digests).difference(*(seal["files"] for seal in seals.values()))
 
 
-def breaches(seals: Mapping[str, JsonObject], digests: Mapping[str, str]) -> Iterator[Breach]:
+def breaches(
+    seals: Mapping[str, JsonObject], digests: Mapping[str, str], standing: Standing
+) -> Iterator[Breach]:
     """Hold every seal against the files as they are. A seal's paths are only looked up, never opened."""
     for own_digest, seal in sorted(seals.items()):
         for parent in seal["parents"]:
@@ -33,10 +36,14 @@ def breaches(seals: Mapping[str, JsonObject], digests: Mapping[str, str]) -> Ite
                     f"seal {own_digest} follows it, but it is gone or damaged.",
                 )
         for path, sealed in seal["files"].items():
-            if digests.get(path) != sealed:
+            if digests.get(path) != sealed and not standing.accounts_for(path, sealed, digests.get(path)):
                 yield Breach(
                     path, f"it was {'changed' if path in digests else 'removed'} after seal {own_digest}."
                 )
+
+
+def held_for(seals: Iterable[JsonObject], paths: Sequence[str]) -> set[str]:
+    return {seal["files"][path] for seal in seals for path in paths if path in seal["files"]}
 
 
 def next_seal(parents: list[str], paths: list[str], digests: Mapping[str, str]) -> JsonObject:

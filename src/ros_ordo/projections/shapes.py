@@ -1,6 +1,6 @@
 """The one declaration of each output. Consumers refuse unknown members, so a new one needs a new version."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -87,6 +87,8 @@ class Recording(TypedDict):
     assessment: RecordedAssessment | None
     effectIds: list[str]
     attempts: list[RecordedAttempt]
+    # Those that already bore on it. Absent if there were none.
+    amendmentIds: NotRequired[list[str]]
 
 
 class Seal(TypedDict):

@@ -15,6 +15,10 @@ from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.records.timestamps import instant, normalize_timestamp
 from ros_ordo.records.validate import kind_of, normalize, read_offered
 
+# Holds the raw name of a redacted record, so that no writer can claim it. The original reads only the
+# normalized folders, and so is not troubled by it. Never change it, or branches would conflict.
+TOMBSTONE = b'{"schema":"ros.tombstone","schemaVersion":1}'
+
 
 class Copies(NamedTuple):
     """The bytes under one name. A raw copy alone is an unfinished write."""
@@ -44,6 +48,8 @@ class Examination(NamedTuple):
 
 
 def examine(kind: Kind, name: str, copies: Copies) -> Examination:
+    if copies.raw == TOMBSTONE:
+        return Examination(None)
     if intact := _read_intact(kind, name, copies):
         return intact
     facts = given = raw_facts = raw_fault = fault = None

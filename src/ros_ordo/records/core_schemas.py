@@ -9,6 +9,7 @@ TIMESTAMP_MEMBERS: dict[str, tuple[str, ...]] = {
     "assessment": ("assessedAt", "recordedAt"),
     "search": ("observedAt",),
     "effect": ("attemptedAt", "observedAt", "reconciledAt"),
+    "amendment": ("amendedAt", "attemptedAt"),
 }
 
 CORE_SCHEMAS: dict[str, Any] = {
@@ -552,6 +553,131 @@ CORE_SCHEMAS: dict[str, Any] = {
             "compensationBlocked": {"type": "typed-dict-field", "schema": {"type": "bool"}, "required": True},
         },
     },
+    "amendment": {
+        "type": "typed-dict",
+        "config": {"strict": True},
+        "fields": {
+            "schema": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": ["ros.ledger-amendment"]},
+                "required": True,
+            },
+            "schemaVersion": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": [1]},
+                "required": True,
+            },
+            "amendmentId": {"type": "typed-dict-field", "schema": {"type": "str"}, "required": True},
+            "action": {
+                "type": "typed-dict-field",
+                "schema": {"type": "literal", "expected": ["retract", "redact", "merge", "reformat"]},
+                "required": True,
+            },
+            "kind": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "literal",
+                    "expected": ["resolution", "assessment", "search", "effect", "handoff", "amendment"],
+                },
+                "required": True,
+            },
+            "recordId": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {"type": "nullable", "schema": {"type": "str"}},
+                    "default": None,
+                },
+                "required": False,
+            },
+            "fileName": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {
+                        "type": "nullable",
+                        "schema": {"type": "str", "pattern": "^[0-9a-f]{64}\\.json$"},
+                    },
+                    "default": None,
+                },
+                "required": False,
+            },
+            "reason": {"type": "typed-dict-field", "schema": {"type": "str"}, "required": True},
+            "amendedAt": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "function-after",
+                    "function": {"type": "no-info", "function": normalize_timestamp},
+                    "schema": {"type": "str"},
+                },
+                "required": True,
+            },
+            "formerDigests": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {"type": "list", "items_schema": {"type": "str"}},
+                    "default_factory": list,
+                    "default_factory_takes_data": False,
+                },
+                "required": False,
+            },
+            "keptDigests": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {"type": "list", "items_schema": {"type": "str"}},
+                    "default_factory": list,
+                    "default_factory_takes_data": False,
+                },
+                "required": False,
+            },
+            "otherSide": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {"type": "nullable", "schema": {"type": "str"}},
+                    "default": None,
+                },
+                "required": False,
+            },
+            "subjectDigest": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {"type": "nullable", "schema": {"type": "str"}},
+                    "default": None,
+                },
+                "required": False,
+            },
+            "attemptedAt": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {
+                        "type": "nullable",
+                        "schema": {
+                            "type": "function-after",
+                            "function": {"type": "no-info", "function": normalize_timestamp},
+                            "schema": {"type": "str"},
+                        },
+                    },
+                    "default": None,
+                },
+                "required": False,
+            },
+            "replaces": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {"type": "list", "items_schema": {"type": "str"}},
+                    "default_factory": list,
+                    "default_factory_takes_data": False,
+                },
+                "required": False,
+            },
+        },
+    },
     "handoff": {
         "type": "typed-dict",
         "config": {"strict": True},
@@ -830,6 +956,11 @@ CORE_SCHEMAS: dict[str, Any] = {
                     },
                 },
                 "required": True,
+            },
+            "amendmentIds": {
+                "type": "typed-dict-field",
+                "schema": {"type": "list", "items_schema": {"type": "str"}},
+                "required": False,
             },
         },
     },

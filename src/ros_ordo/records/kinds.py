@@ -16,6 +16,8 @@ class Kind(NamedTuple):
     not_before: tuple[tuple[str, str], ...] = ()
     # Pairs of members that are both set or both null.
     set_together: tuple[tuple[str, str], ...] = ()
+    # Pairs of members of which at least one is set.
+    either: tuple[tuple[str, str], ...] = ()
     # Members that hold any JSON, which the shape therefore does not check.
     free_form: tuple[str, ...] = ()
     # The member that names a resolution which must be ingested.
@@ -61,8 +63,19 @@ EFFECT = Kind(
     set_together=(("reconciliationResult", "reconciledAt"),),
 )
 
-# Kinds are published in this order, so a resolution is durable before a record that refers to it.
-KINDS = (RESOLUTION, ASSESSMENT, SEARCH, EFFECT)
+AMENDMENT = Kind(
+    name="amendment",
+    command="import",
+    schema="ros.ledger-amendment",
+    version=1,
+    identity="amendmentId",
+    folder="amendments",
+    either=(("recordId", "fileName"),),
+)
+
+OBSERVED = (RESOLUTION, ASSESSMENT, SEARCH, EFFECT)
+# Kinds are published in this order: no record shows before its amendment, or before its resolution.
+KINDS = (AMENDMENT, *OBSERVED)
 
 # Documents that the ledger itself writes. They pass the same gate and validation as records.
 HANDOFF = Kind(name="handoff", command="", schema="ros.handoff-authority", version=1, identity="", folder="")
@@ -70,3 +83,7 @@ RECORDING = Kind(
     name="recording", command="", schema="ros.handoff-recording", version=1, identity="", folder="handoffs"
 )
 SEAL = Kind(name="seal", command="", schema="ros.ledger-seal", version=1, identity="", folder="seals")
+
+# By the name that users and amendments call them.
+AMENDABLE = {kind.name: kind for kind in KINDS} | {"handoff": RECORDING}
+CALLED = {kind: name for name, kind in AMENDABLE.items()}

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
+from ros_ordo.records.identity import NAME_PATTERN
 from ros_ordo.records.timestamps import normalize_timestamp
 
 _TIMESTAMP_FORMS = (
@@ -167,4 +168,30 @@ class Effect(TypedDict):
     compensationBlocked: bool
 
 
-SHAPES = {"resolution": Resolution, "assessment": Assessment, "search": Search, "effect": Effect}
+class Amendment(TypedDict):
+    """A correction to the ledger itself: what was done to which record, and why."""
+
+    schema: Literal["ros.ledger-amendment"]
+    schemaVersion: Literal[1]
+    amendmentId: str
+    action: Literal["retract", "redact", "merge", "reformat"]
+    kind: Literal["resolution", "assessment", "search", "effect", "handoff", "amendment"]
+    recordId: OptionalText
+    fileName: Annotated[Annotated[str, Field(pattern=f"^{NAME_PATTERN}$")] | None, Field(default=None)]
+    reason: str
+    amendedAt: Timestamp
+    formerDigests: OptionalTexts
+    keptDigests: OptionalTexts
+    otherSide: OptionalText
+    subjectDigest: OptionalText
+    attemptedAt: Annotated[Timestamp | None, Field(default=None)]
+    replaces: OptionalTexts
+
+
+SHAPES = {
+    "resolution": Resolution,
+    "assessment": Assessment,
+    "search": Search,
+    "effect": Effect,
+    "amendment": Amendment,
+}

@@ -12,7 +12,7 @@ from ros_ordo.errors import InvalidRecord, UnsupportedVersion, WrongKind
 from ros_ordo.quoting import indented, member_path, quoted
 from ros_ordo.records.codec import decode, decode_stored
 from ros_ordo.records.core_schemas import CORE_SCHEMAS
-from ros_ordo.records.kinds import KINDS, JsonObject, Kind
+from ros_ordo.records.kinds import KINDS, RESOLUTION, JsonObject, Kind
 from ros_ordo.records.timestamps import normalize_timestamp, precedes
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ _EXPECTATIONS = {
     "bool_type": "must be true or false",
     "list_type": "must be a list",
     "dict_type": "must be an object",
+    "string_pattern_mismatch": "must match {pattern}",
     "too_short": "must have at least one item",
     "literal_error": "must be {expected}",
     "greater_than_equal": "must be at least {ge}",
@@ -54,7 +55,7 @@ def kind_of(document: JsonObject, expected: Kind | None = None) -> Kind:
     if kind is None:
         wanted = " or ".join(quoted(kind.schema) for kind in ([expected] if expected else KINDS))
         raise WrongKind(
-            f"schema {_is(document, 'schema')}; it must be {wanted}{_see_example(expected or KINDS[0])}."
+            f"schema {_is(document, 'schema')}; it must be {wanted}{_see_example(expected or RESOLUTION)}."
         )
     if expected and kind is not expected:
         raise WrongKind(
@@ -91,6 +92,9 @@ def normalize(kind: Kind, document: JsonObject, *, offered: bool = False) -> Jso
         for given, lacking in (pair, pair[::-1]):
             if document.get(given) is not None and document.get(lacking) is None:
                 faults[lacking] = f"must be set when {given} is"
+    for first, second in kind.either:
+        if document.get(first) is None and document.get(second) is None:
+            faults[first] = f"must be set unless {second} is"
     if faults:
         raise InvalidRecord(
             f"not a valid {kind.name}{_see_example(kind) if offered else ''}:\n"

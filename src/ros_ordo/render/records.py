@@ -22,7 +22,7 @@ Line = tuple[Sequence[str], Details]
 
 _LONGEST_CELL = 40
 # Members that a query adds to a record. `show` gives them in its own way.
-_ADDED = ("assessment", "selected", "attempt", "unlisted")
+_ADDED = ("assessment", "selected", "attempt", "unlisted", "retracted", "redacted")
 
 
 def listing(kind: str, found: Listing) -> Iterator[str]:
@@ -36,19 +36,22 @@ def listing(kind: str, found: Listing) -> Iterator[str]:
 
 def dossier(found: Dossier) -> Iterator[str]:
     record = found["record"]
-    yield f"{found['kind']} {inert(found['id'])}"
+    yield f"{found['kind']} {inert(found['id'])}" + "".join(
+        f" ({mark.upper()})" for mark in ("retracted", "redacted") if record.get(mark)
+    )
     own = {name: value for name, value in record.items() if name not in _ADDED}
-    yield from aligned(list(figures.members(own)), "  ")
+    yield from aligned(list(figures.members(own)) if own else [], "  ")
     if record.get("unlisted"):
         yield "\nUnlisted members"
         yield from aligned(list(figures.members(record["unlisted"])), "  ")
-    if found["kind"] == "search" and record["outcome"] != "found":
+    if found["kind"] == "search" and record.get("outcome") == "searched-not-found":
         yield figures.MISSES_PROVE_NOTHING
-    if found["kind"] == "resolution" and not found["assessments"]:
+    if found["kind"] == "resolution" and own and not record["assessment"]:
         yield "\nNot assessed."
     chain_goes_on = ["The chain goes on: show the last of these."]
-    missing = [f"{inert(cause)} is named, but is not ingested." for cause in found["missingCauses"]]
+    missing = [f"{inert(cause)} is named, but is not in the ledger." for cause in found["missingCauses"]]
     for title, kind, records, remarks in (
+        ("Amendments", "amendment", found["amendments"], []),
         (
             "Causes, nearest first",
             "resolution",
@@ -69,7 +72,8 @@ def dossier(found: Dossier) -> Iterator[str]:
 def _table(kind: str, records: Sequence[JsonObject]) -> Iterator[str]:
     header, line_of = _LAYOUTS[kind]
     rows, details = zip(*map(line_of, records), strict=True)
-    yield from table(header, rows, details)
+    marks = ([("RETRACTED", "no view counts it")] * record.get("retracted", False) for record in records)
+    yield from table(header, rows, [mark + lines for mark, lines in zip(marks, details, strict=True)])
     if kind == "search" and any(search["outcome"] != "found" for search in records):
         yield figures.MISSES_PROVE_NOTHING
 
@@ -141,6 +145,17 @@ def _handoff(entry: JsonObject) -> Line:
     return row, [("supersedes", superseded) for superseded in handoff["supersededResolutionIds"]]
 
 
+def _amendment(entry: JsonObject) -> Line:
+    row = (
+        entry["amendmentId"],
+        in_utc(entry["amendedAt"]),
+        entry["action"],
+        entry["kind"],
+        figures.amended_record(entry),
+    )
+    return row, [("reason", entry["reason"])]
+
+
 _LAYOUTS: dict[str, tuple[Sequence[str], Callable[[JsonObject], Line]]] = {
     "resolution": (
         ("resolution", "completed", "contract", "model", "outcome", "choice", "conf.", "assessed"),
@@ -153,4 +168,5 @@ _LAYOUTS: dict[str, tuple[Sequence[str], Callable[[JsonObject], Line]]] = {
     "search": (("search", "observed", "outcome", "coverage", "target"), _search),
     "effect": (("observation", "observed", "effect", "saw", "attempt is", "resolution"), _effect),
     "handoff": (("name", "resolution", "revision", "replaced", "recording"), _handoff),
+    "amendment": (("amendment", "made", "action", "kind", "record"), _amendment),
 }

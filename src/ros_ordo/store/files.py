@@ -38,6 +38,9 @@ class FileStore:
     def raw_path(self, kind: Kind, name: str) -> str:
         return os.path.join(self.layout.raw(kind), name)
 
+    def has_any(self, kind: Kind) -> bool:
+        return os.path.exists(self.layout.normalized(kind))
+
     def count(self, kind: Kind) -> int:
         from ros_ordo.store.survey import count_records
 

@@ -2,12 +2,17 @@
 
 from typing import NamedTuple
 
+from ros_ordo.projections.standing import record_at
+from ros_ordo.records.kinds import CALLED, SEAL
 from ros_ordo.store.layout import IN_ROOT
 
 _RESTORE = "Run `git restore --source COMMIT PATH` with the commit that added it"
+_REDACT = "`ros ordo redact {} {} --reason TEXT`"
 
 _REMEDIES = {
     "unreadable": f"{_RESTORE}, or restore it from a backup.",
+    "conflicted": "During the merge, run `ros ordo resolve-merge`. If the markers were committed, run "
+    "`git restore --source COMMIT PATH` for both copies with a parent of that merge.",
     "rebuildable": "Run `ros ordo verify --repair`, which sets it aside and rebuilds it from its raw copy.",
     "unsupported-version": "Upgrade ros-ordo, or if the version was edited, restore the file from git.",
     "misnamed": f"{_RESTORE}. If it is only a copy, move it out of the ledger.",
@@ -15,12 +20,16 @@ _REMEDIES = {
     "copies-disagree": "Find which copy was edited with `git log` and `git diff`, and restore that one.",
     "missing-raw": f"{_RESTORE}. If it is lost and unsealed, copy the normalized file here.",
     "unfinished": "Run `ros ordo verify --repair`, or repeat the command that was interrupted.",
-    "dangling": "Restore that resolution from git, or ingest it.",
-    "broken-seal": f"{_RESTORE}, or restore it from a backup.",
+    "dangling": "Run `ros ordo restore --from COMMIT` with a commit that has what is gone, or ingest it.",
+    "broken-seal": f"{_RESTORE}, or `ros ordo restore --from COMMIT` for all that was removed.",
     "unknown-seal": "Fetch or check out the history that was sealed. If this is that history, it was rolled "
-    "back or rewritten: restore it from the commit that holds the seal.",
+    "back or rewritten: run `ros ordo restore --from COMMIT` with the commit that holds the seal.",
     "rewritten": "Run `git restore --source COMMIT PATH` with that commit, and commit the result.",
+    "unredacted": "Finish the redaction with {}.",
+    "amended": "Have a person review it, then pass --allow-amendments.",
 }
+# These need no copy of what was lost.
+_SELF_CONTAINED = ("rebuildable", "stray", "unfinished", "unknown-seal", "unredacted", "amended")
 
 
 class Finding(NamedTuple):
@@ -33,4 +42,17 @@ class Finding(NamedTuple):
 
 
 def finding(code: str, path_in_ledger: str, problem: str, remedy: str | None = None) -> Finding:
-    return Finding(code, f"{IN_ROOT}/{path_in_ledger}", problem, _REMEDIES[remedy or code])
+    remedy = remedy or ("conflicted" if code == "unreadable" and "conflict markers" in problem else code)
+    redaction, text = _redaction_of(path_in_ledger), _REMEDIES[remedy]
+    if remedy in _SELF_CONTAINED:
+        text = text.format(redaction)
+    elif redaction:
+        text += f" If it is lost for good, give it up with {redaction}."
+    elif path_in_ledger.startswith(f"{SEAL.folder}/"):
+        text += " If it is lost for good, remove it and each seal that follows it, and seal again."
+    return Finding(code, f"{IN_ROOT}/{path_in_ledger}", problem, text)
+
+
+def _redaction_of(path: str) -> str | None:
+    record = record_at(path)
+    return record and _REDACT.format(CALLED[record[0]], record[1])

@@ -63,6 +63,8 @@ class Index:
         try:
             with closing(sqlite3.connect(staged)) as successor:
                 successor.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+                # A redaction that comes with a pull must not live on in a free page.
+                successor.execute("PRAGMA secure_delete = ON")
                 if self._database:
                     self._database.backup(successor)
                 else:

@@ -3,15 +3,16 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from ros_ordo.errors import DamagedLedger, RosError, UnsupportedVersion
 from ros_ordo.quoting import quoted
-from ros_ordo.records.copies import Copies, Disagreement, Mismatch, examine
+from ros_ordo.records.copies import TOMBSTONE, Copies, Disagreement, Mismatch, examine
 from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import NAME_PATTERN, file_name
-from ros_ordo.records.kinds import KINDS, RECORDING, RESOLUTION, SEAL, JsonObject, Kind
+from ros_ordo.records.kinds import AMENDMENT, KINDS, RECORDING, RESOLUTION, SEAL, JsonObject, Kind
 from ros_ordo.store import documents
 from ros_ordo.store.cores import in_tasks, on_every_core
 from ros_ordo.store.findings import Finding, finding
@@ -47,12 +48,16 @@ class Inspection:
         self.seals: dict[str, JsonObject] = {}
         self.recordings: dict[str, JsonObject] = {}
         self.rebuildable: list[Rebuildable] = []
+        self.amendments: list[JsonObject] = []
+        self.tombstones: list[str] = []
         self.record_count = 0
 
     def absorb(self, part: "Inspection") -> None:
         self.findings += part.findings
         self.digests |= part.digests
         self.rebuildable += part.rebuildable
+        self.amendments += part.amendments
+        self.tombstones += part.tombstones
         self.record_count += part.record_count
 
 
@@ -94,6 +99,10 @@ def _inspect_records(layout: Layout, task: tuple[Kind, list[str]]) -> Inspection
             continue
         facts, _, raw_fault, fault, _ = examine(kind, name, copies)
         code = _code(fault) if fault else None
+        if copies.raw == TOMBSTONE:
+            found.tombstones.append(path)
+        elif facts and kind == AMENDMENT and normalized is not None and not fault:
+            found.amendments.append(facts)
         if facts and (normalized is None or code == "unreadable"):
             problem = str(fault or "it is missing, though its raw copy is there.")
             found.rebuildable.append(Rebuildable(kind, name, facts, normalized, problem))
@@ -113,7 +122,12 @@ def _inspect_records(layout: Layout, task: tuple[Kind, list[str]]) -> Inspection
 
 
 def _is_ingested(layout: Layout, resolution_id: str) -> bool:
-    return os.access(f"{layout.normalized(RESOLUTION)}{os.sep}{file_name(resolution_id)}", os.F_OK)
+    name = file_name(resolution_id)
+    if os.access(f"{layout.normalized(RESOLUTION)}{os.sep}{name}", os.F_OK):
+        return True
+    with suppress(OSError, DamagedLedger):
+        return read_file(f"{layout.raw(RESOLUTION)}{os.sep}{name}") == TOMBSTONE
+    return False
 
 
 def _read_documents(layout: Layout, found: Inspection, kind: Kind) -> dict[str, JsonObject]:

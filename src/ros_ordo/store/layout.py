@@ -53,6 +53,9 @@ class Layout:
     def raw(self, kind: Kind) -> str:
         return f"{self.ledger}{os.sep}raw{os.sep}{kind.folder}"
 
+    def path(self, in_ledger: str) -> str:
+        return os.path.join(self.ledger, *in_ledger.split("/"))
+
     def index(self, name: str) -> str:
         return os.path.join(self.cache, f"{name}.sqlite")
 

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from ros_ordo import durable
 from ros_ordo.store.layout import Layout
 
-_PREFIX = ".staging-"
+STAGING_PREFIX = ".staging-"
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
 _UNUSABLE = {errno.EACCES, errno.EPERM, errno.EROFS, errno.EEXIST, errno.ENOTDIR, errno.EXDEV}
 
@@ -56,9 +56,9 @@ def _hide_from_git(folder: str) -> None:
 
 def _new_folder(parent: str) -> str:
     for name in os.listdir(parent):
-        if name.startswith(_PREFIX):
+        if name.startswith(STAGING_PREFIX):
             _remove_if_abandoned(os.path.join(parent, name))
-    folder = os.path.join(parent, f"{_PREFIX}{os.urandom(8).hex()}")
+    folder = os.path.join(parent, f"{STAGING_PREFIX}{os.urandom(8).hex()}")
     os.mkdir(folder)
     return folder
 

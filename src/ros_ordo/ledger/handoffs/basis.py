@@ -6,18 +6,22 @@ import os
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from ros_ordo.errors import UnknownReference
+from ros_ordo.errors import Conflict, UnknownReference
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.recordings import Recordings
+from ros_ordo.ledger.references import counted
+from ros_ordo.ledger.tables import EFFECTS
 from ros_ordo.projections.current import select_assessment
+from ros_ordo.projections.standing import subject_digest, target_of
+from ros_ordo.projections.texts import cited_by_resolution
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import encode
-from ros_ordo.records.digests import digest
+from ros_ordo.records.digests import digest, name_of
 from ros_ordo.records.identity import file_name, sort_key
-from ros_ordo.records.kinds import ASSESSMENT, RECORDING, RESOLUTION, JsonObject
-from ros_ordo.store.files import FileStore
+from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RECORDING, RESOLUTION, SEARCH, JsonObject
+from ros_ordo.store.conditions import among
 
 if TYPE_CHECKING:
     from ros_ordo.projections.shapes import Attempt, Handoff
@@ -31,6 +35,8 @@ class Basis(NamedTuple):
     assessments: list[Assessment]
     attempt_keys: list[AttemptKey]
     attempts: list[Attempt]
+    # Those that bear on the resolution, on the searches that it cites, or on the effects.
+    amendments: list[JsonObject]
 
     @property
     def assessment(self) -> Assessment | None:
@@ -45,18 +51,41 @@ class Basis(NamedTuple):
         )
 
 
-def read_basis(store: FileStore, attempts: Attempts, handoff: Handoff, effect_ids: Collection[str]) -> Basis:
+def read_basis(catalog: Catalog, attempts: Attempts, handoff: Handoff, effect_ids: Collection[str]) -> Basis:
     """Its effects are those named and those linked to its resolution, each with all of its attempts."""
     resolution_id = handoff["resolutionId"]
     resolutions, assessments = [], []
     if resolution_id is not None:
-        resolutions = store.read_all(RESOLUTION, [file_name(resolution_id)])
-        assessments = store.referring_to(ASSESSMENT, "resolutionId", resolution_id)
-    keys = attempts.of_effects(
-        {*effect_ids, *(effect_id for effect_id, _ in attempts.linked_to(resolution_id))}
+        resolutions = catalog.facts(RESOLUTION, [resolution_id])
+        assessments = counted(catalog.store, catalog.standing, ASSESSMENT, "resolutionId", resolution_id)
+    effect_ids = {*effect_ids, *(effect_id for effect_id, _ in attempts.linked_to(resolution_id))}
+    keys = attempts.of_effects(effect_ids)
+    return Basis(
+        cast("Resolution", resolutions[0]) if resolutions else None,
+        cast("list[Assessment]", assessments),
+        keys,
+        attempts.read(keys),
+        _amendments(catalog, resolution_id, resolutions, effect_ids) if catalog.standing.in_force else [],
     )
-    resolution = cast("Resolution", resolutions[0]) if resolutions else None
-    return Basis(resolution, cast("list[Assessment]", assessments), keys, attempts.read(keys))
+
+
+def _amendments(
+    catalog: Catalog, resolution_id: str | None, resolutions: list[JsonObject], effect_ids: Collection[str]
+) -> list[JsonObject]:
+    own = [] if resolution_id is None else [resolution_id]
+    once_linked = catalog.select(EFFECTS, ["effectId"], among("resolutionId", own), with_retracted=True)[0]
+    subjects = set(map(subject_digest, [*effect_ids, *once_linked]))
+    targets = {(RESOLUTION.folder, file_name(identity)) for identity in own} | {
+        (SEARCH.folder, file_name(cited)) for facts in resolutions for cited in cited_by_resolution(facts)
+    }
+    return [
+        each
+        for each in catalog.standing.in_force
+        if each["action"] != "reformat"
+        and (
+            target_of(each) in targets or (each["kind"] == EFFECT.name and each["subjectDigest"] in subjects)
+        )
+    ]
 
 
 def named_files(handoff: Handoff) -> list[str]:
@@ -65,7 +94,7 @@ def named_files(handoff: Handoff) -> list[str]:
 
 def record(catalog: Catalog, handoff: Handoff, name: str | None, effect_ids: list[str]) -> None:
     store = catalog.store
-    basis = read_basis(store, Attempts(catalog), handoff, effect_ids)
+    basis = read_basis(catalog, Attempts(catalog), handoff, effect_ids)
     recordings = Recordings(catalog)
     heads = recordings.names().get(name, []) if name is not None else []
     recording = {
@@ -84,11 +113,17 @@ def record(catalog: Catalog, handoff: Handoff, name: str | None, effect_ids: lis
             {key: seen[key] for key in ("effectId", "attemptedAt", "state")} for seen in basis.attempts
         ],
     }
+    if basis.amendments:
+        recording["amendmentIds"] = sorted(each["amendmentId"] for each in basis.amendments)
     if len(heads) == 1:
         head = recordings.read(heads[0])
         # Saying the same again is a repeat, and must not make a fork with another branch.
         if head == recording | {"replaces": head["replaces"]}:
             recording = head
+    if catalog.standing.of(RECORDING, name_of(digest(encode(recording))), "redact"):
+        raise Conflict(
+            "exactly this handoff was redacted, and cannot be recorded again. Leave the secret out."
+        )
     store.publish_document(RECORDING, recording)
 
 

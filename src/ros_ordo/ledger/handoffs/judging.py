@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ros_ordo.errors import RosError, UnknownReference
@@ -12,14 +12,16 @@ from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.basis import Basis, read_basis
 from ros_ordo.ledger.handoffs.recordings import Recordings, path_of
-from ros_ordo.ledger.handoffs.revision import note_on_commits, reasons_by_revision
+from ros_ordo.ledger.handoffs.revision import amendments_at, note_on_commits, reasons_by_revision
 from ros_ordo.ledger.inputs import Input, read_one
 from ros_ordo.projections import freshness
 from ros_ordo.projections.freshness import HandoffCheck, Reason, doubt, staleness, status_of
+from ros_ordo.projections.standing import WITHDRAWING, described
 from ros_ordo.quoting import abridged, quoted
 from ros_ordo.records.codec import decode
 from ros_ordo.records.digests import digest
-from ros_ordo.records.kinds import HANDOFF, RECORDING
+from ros_ordo.records.identity import file_name
+from ros_ordo.records.kinds import ASSESSMENT, HANDOFF, RECORDING, RESOLUTION, JsonObject
 from ros_ordo.records.validate import kind_of, normalize
 
 if TYPE_CHECKING:
@@ -49,7 +51,7 @@ class Verdict(NamedTuple):
 
 class Judge:
     def __init__(self, catalog: Catalog) -> None:
-        self._store = catalog.store
+        self._catalog, self._store = catalog, catalog.store
         self._repository = Repository(catalog.store.layout.root)
         self._recordings = Recordings(catalog)
         self._attempts = Attempts(catalog)
@@ -83,9 +85,10 @@ class Judge:
             if not judged[-1].reasons:
                 break
         if not judged:
-            basis = read_basis(self._store, self._attempts, handoff, ())
+            basis = read_basis(self._catalog, self._attempts, handoff, ())
             reasons = [
                 *self._authority(handoff, basis),
+                *self._amended_since_revision(handoff, basis),
                 *reasons_by_revision(self._store.layout, self._repository, handoff, basis, self._attempts),
             ]
             judged.append(Judged(handoff, file or "the input", basis, reasons, []))
@@ -95,14 +98,19 @@ class Judge:
     def _recorded(self, recording: str, alone: bool) -> Judged:
         recorded = self._recordings.read(recording)
         handoff, artifacts = recorded["handoff"], Artifacts(self._store.layout.root)
-        basis = read_basis(self._store, self._attempts, handoff, recorded["effectIds"])
+        basis = read_basis(self._catalog, self._attempts, handoff, recorded["effectIds"])
         reasons = [
             staleness(f"{quoted(path)} {'has changed' if now else 'is gone'}.")
             for path, then in recorded["files"].items()
             if (now := artifacts.digest(path)) != then
         ]
         reasons += self._authority(handoff, basis)
-        reasons += freshness.changed_assessment(recorded["assessment"], basis.assessment_note())
+        known = recorded.get("amendmentIds", ())
+        reasons += [_amended(each) for each in basis.amendments if each["amendmentId"] not in known]
+        rested_on = [recorded["assessment"]["assessmentId"]] if recorded["assessment"] else []
+        reasons += list(map(_amended, self._withdrawals(rested_on))) or freshness.changed_assessment(
+            recorded["assessment"], basis.assessment_note()
+        )
         reasons += freshness.changed_attempts(recorded["attempts"], basis.attempts)
         notes, name = [], quoted(recorded["name"])
         if self._recordings.is_replaced(recording):
@@ -110,6 +118,27 @@ class Judge:
         if alone and self._recordings.is_forked(recording):
             notes.append(f"its name {name} has forked, so another handoff claims that name too.")
         return Judged(handoff, path_of(recording), basis, reasons, notes)
+
+    def _withdrawals(self, assessment_ids: Iterable[str]) -> list[JsonObject]:
+        standing = self._catalog.standing
+        return [each for i in assessment_ids for each in standing.of(ASSESSMENT, file_name(i), *WITHDRAWING)]
+
+    def _amended_since_revision(self, handoff: Handoff, basis: Basis) -> list[Reason]:
+        """With no recording, only git can say that the author knew of an amendment."""
+        resolution_id = handoff["resolutionId"]
+        if resolution_id is None or not self._catalog.standing.in_force:
+            return []
+        assessments = self._store.referring_to(ASSESSMENT, "resolutionId", resolution_id)
+        amendments = basis.amendments + self._withdrawals(facts["assessmentId"] for facts in assessments)
+        known = (
+            amendments_at(self._repository, handoff["authority"]["repositoryRevision"]) if amendments else ()
+        )
+        return [
+            _amended(each)
+            for each in amendments
+            if file_name(each["amendmentId"]) not in known
+            or (each["kind"] == RESOLUTION.name and each["action"] in WITHDRAWING)
+        ]
 
     def _authority(self, handoff: Handoff, basis: Basis) -> Iterator[Reason]:
         resolution_id = handoff["resolutionId"]
@@ -140,6 +169,10 @@ class Judge:
                 notes.append(f"open attempts at {whose} effects: {count}, the latest at {ids}.")
         check = HandoffCheck(status_of(reasons), tuple(reason.text for reason in reasons), tuple(notes))
         return Verdict(check, sides, named, len(others))
+
+
+def _amended(amendment: JsonObject) -> Reason:
+    return staleness(f"{described(amendment)}.")
 
 
 def _read_handoff(source: Input) -> tuple[str | None, Handoff, str]:

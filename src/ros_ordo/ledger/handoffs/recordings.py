@@ -35,6 +35,10 @@ class Recordings:
         rows = zip(*catalog.select(RECORDINGS, columns), strict=True)
         self._all = {recording: _Summary(*summary) for recording, *summary in rows}
         self._replaced = {earlier for summary in self._all.values() for earlier in summary.replaces}
+        # Redacting a handoff must not bring back the one that it replaced.
+        self._replaced.update(
+            *(redaction["replaces"] for redaction in catalog.standing.redactions().values())
+        )
 
     def read(self, recording: str) -> JsonObject:
         return self._store.read_document(RECORDING, name_of(recording))

@@ -18,7 +18,7 @@ from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import file_name
-from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RESOLUTION, Kind
+from ros_ordo.records.kinds import AMENDMENT, ASSESSMENT, EFFECT, RESOLUTION, Kind
 from ros_ordo.store.layout import IN_ROOT, Layout
 from ros_ordo.store.reading import read_file
 from ros_ordo.store.scanning import json_files
@@ -40,6 +40,14 @@ def note_on_commits(repository: Repository, revision: str) -> list[str]:
         if (commit := pinned_commit(repository, revision)) and (count := repository.commits_since(commit)):
             return [f"{count} commit{' was' if count == 1 else 's were'} made since revision {revision}."]
     return []
+
+
+def amendments_at(repository: Repository, revision: str) -> set[str]:
+    """Their file names, or none if the revision cannot be looked up."""
+    with suppress(HistoryUnavailable):
+        if commit := pinned_commit(repository, revision):
+            return {path.rpartition("/")[2] for path in repository.files(commit, _path(AMENDMENT, ""))}
+    return set()
 
 
 def reasons_by_revision(

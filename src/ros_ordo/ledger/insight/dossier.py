@@ -7,17 +7,15 @@ from ros_ordo.errors import UnknownReference, UsageError
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.recordings import Recordings
 from ros_ordo.ledger.insight import entries
+from ros_ordo.ledger.insight.links import Links
 from ros_ordo.ledger.insight.vocabulary import PLURALS, singular
-from ros_ordo.ledger.tables import ASSESSMENTS, EFFECTS, RECORDINGS, RESOLUTIONS, citation
-from ros_ordo.projections.texts import cited_by_resolution, cited_in_all
+from ros_ordo.ledger.tables import EFFECTS
+from ros_ordo.projections.standing import name_in, target_of
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.digests import name_of
 from ros_ordo.records.identity import file_name
-from ros_ordo.records.kinds import ASSESSMENT, KINDS, RECORDING, RESOLUTION, JsonObject
-from ros_ordo.store.conditions import among, containing
-
-# Steps along `causedBy`, in each direction. Where each decision names the last, a chain is the whole ledger.
-MOST_STEPS = 10
+from ros_ordo.records.kinds import AMENDABLE, KINDS, RECORDING, JsonObject, Kind
+from ros_ordo.store.conditions import among
 
 
 class Dossier(TypedDict):
@@ -35,6 +33,7 @@ class Dossier(TypedDict):
     searches: list[JsonObject]
     effects: list[JsonObject]
     handoffs: list[JsonObject]
+    amendments: list[JsonObject]
 
 
 class Subject(NamedTuple):
@@ -48,8 +47,16 @@ def find(catalog: Catalog, word: str, kind: str | None) -> Subject:
     found = [
         Subject(row.name, word) for row in KINDS if kind in (None, row.name) and catalog.facts(row, [word])
     ]
+    found += [
+        Subject(name, word)
+        for name, row in AMENDABLE.items()
+        if kind in (None, name) and Subject(name, word) not in found and _is_redacted(catalog, row, word)
+    ]
     if not found and kind in (None, "effect"):
-        found += [Subject("effect", i) for i in catalog.ids(EFFECTS, among("effectId", [word]), limit=1)]
+        found += [
+            Subject("effect", i)
+            for i in catalog.ids(EFFECTS, among("effectId", [word]), limit=1, with_retracted=True)
+        ]
     if kind in (None, "handoff") and not any(subject.identity == word for subject in found):
         found += [Subject("handoff", digest) for digest in Recordings(catalog).called(word)]
     if not found:
@@ -66,7 +73,13 @@ def find(catalog: Catalog, word: str, kind: str | None) -> Subject:
     return found[0]
 
 
+def _is_redacted(catalog: Catalog, kind: Kind, identity: str) -> bool:
+    return bool(catalog.standing.of(kind, name_in(kind, identity), "redact"))
+
+
 def raw_bytes(catalog: Catalog, subject: Subject) -> bytes:
+    if _is_redacted(catalog, AMENDABLE[subject.kind], subject.identity):
+        raise UnknownReference(f"{subject.kind} {quoted(subject.identity)} was redacted, so it has no bytes.")
     if subject.kind == "handoff":
         copies = catalog.store.copies(RECORDING, name_of(subject.identity))
         catalog.store.read_document(RECORDING, name_of(subject.identity))
@@ -79,17 +92,15 @@ def raw_bytes(catalog: Catalog, subject: Subject) -> bytes:
 
 def dossier(catalog: Catalog, subject: Subject) -> Dossier:
     kind, identity = subject
-    found = entries.READERS[PLURALS[kind]](catalog, [identity])
-    if not found:
-        raise UnknownReference(f"{kind} {quoted(identity)} has just left the ledger, as in a checkout.")
-    record, links = found[0], _Links(catalog)
-    {
-        "resolution": links.of_resolution,
-        "assessment": links.of_assessment,
-        "search": links.of_search,
-        "effect": links.of_effect,
-        "handoff": links.of_handoff,
-    }[kind](record)
+    target, links = AMENDABLE[kind], Links(catalog)
+    record: JsonObject = {"redacted": True}
+    if not _is_redacted(catalog, target, identity):
+        found = entries.READERS[PLURALS[kind]](catalog, [identity])
+        if not found:
+            raise UnknownReference(f"{kind} {quoted(identity)} has just left the ledger, as in a checkout.")
+        record = found[0]
+        links.tracers[kind](record)
+    of_it = [a for a in catalog.standing.all if target_of(a) == (target.folder, name_in(target, identity))]
     decisions = entries.resolutions(catalog, [*links.causes, *links.consequences])
     by_id = {entry["resolutionId"]: entry for entry in decisions}
     return {
@@ -105,84 +116,5 @@ def dossier(catalog: Catalog, subject: Subject) -> Dossier:
         "searches": entries.searches(catalog, list(dict.fromkeys(links.searches))),
         "effects": entries.effects(catalog, links.effects),
         "handoffs": entries.handoffs(catalog, links.handoffs),
+        "amendments": entries.amendments(catalog, [each["amendmentId"] for each in reversed(of_it)]),
     }
-
-
-class _Links:
-    """Collects the ids that are linked to one record."""
-
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
-        self.causes: list[str] = []
-        self.consequences: list[str] = []
-        self.assessments: list[str] = []
-        self.searches: list[str] = []
-        self.effects: list[str] = []
-        self.handoffs: list[str] = []
-        self.further_causes = self.further_consequences = False
-
-    def of_resolution(self, resolution: JsonObject) -> None:
-        catalog, identity = self._catalog, resolution["resolutionId"]
-        naming_it = among("resolutionId", [identity])
-        self._trace_causes([resolution["causedBy"]], identity)
-        self._trace_consequences(identity)
-        self.assessments = catalog.ids(ASSESSMENTS, naming_it)
-        self.searches = cited_in_all(resolution, catalog.facts(ASSESSMENT, self.assessments))
-        self._observations_of(catalog.select(EFFECTS, ["effectId"], naming_it)[0])
-        superseding = catalog.ids(RECORDINGS, containing("superseded", identity))
-        self.handoffs = Recordings(catalog).in_order([*catalog.ids(RECORDINGS, naming_it), *superseding])
-
-    def of_assessment(self, assessment: JsonObject) -> None:
-        self._trace_causes([assessment["resolutionId"]])
-        self.assessments = self._catalog.ids(ASSESSMENTS, among("resolutionId", [assessment["resolutionId"]]))
-        self.searches = assessment["evidenceReferences"]
-
-    def of_search(self, search: JsonObject) -> None:
-        catalog, identity = self._catalog, search["observationId"]
-        citing = containing("cites", citation(identity))
-        self.consequences = [
-            facts["resolutionId"]
-            for facts in catalog.facts(RESOLUTION, catalog.ids(RESOLUTIONS, citing))
-            if identity in cited_by_resolution(facts)
-        ]
-        self.assessments = [
-            facts["assessmentId"]
-            for facts in catalog.facts(ASSESSMENT, catalog.ids(ASSESSMENTS, citing))
-            if identity in facts["evidenceReferences"]
-        ]
-
-    def of_effect(self, observation: JsonObject) -> None:
-        self._trace_causes(self._observations_of([observation["effectId"]]))
-
-    def of_handoff(self, recording: JsonObject) -> None:
-        self._trace_causes([recording["handoff"]["resolutionId"]])
-        self._observations_of(recording["effectIds"])
-        if recording["name"] is not None:
-            namesakes = self._catalog.ids(RECORDINGS, among("name", [recording["name"]]))
-            self.handoffs = Recordings(self._catalog).in_order(namesakes)
-
-    def _observations_of(self, effect_ids: list[str]) -> list[str | None]:
-        """Take in every observation of some effects, and return the resolutions that those name."""
-        self.effects, named = self._catalog.select(
-            EFFECTS, ["id", "resolutionId"], among("effectId", set(effect_ids)), latest_first=True
-        )
-        return named
-
-    def _trace_causes(self, named: list[str | None], start: str | None = None) -> None:
-        for step in range(MOST_STEPS + 1):
-            new = [i for i in dict.fromkeys(named) if i is not None and i != start and i not in self.causes]
-            if step == MOST_STEPS:
-                self.further_causes = bool(new)
-            else:
-                self.causes += new
-                named = [facts["causedBy"] for facts in self._catalog.facts(RESOLUTION, new)]
-
-    def _trace_consequences(self, start: str) -> None:
-        new = [start]
-        for step in range(MOST_STEPS + 1):
-            # A resolution has one cause, so only the start can be met again.
-            new = [i for i in self._catalog.ids(RESOLUTIONS, among("causedBy", new)) if i != start]
-            if step == MOST_STEPS:
-                self.further_consequences = bool(new)
-            else:
-                self.consequences += new

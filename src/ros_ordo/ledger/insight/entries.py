@@ -11,7 +11,7 @@ from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.tables import ASSESSMENTS
 from ros_ordo.projections.current import select_assessment
 from ros_ordo.records.identity import file_name
-from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RESOLUTION, SEARCH, JsonObject, Kind
+from ros_ordo.records.kinds import AMENDMENT, ASSESSMENT, EFFECT, RESOLUTION, SEARCH, JsonObject, Kind
 from ros_ordo.records.timestamps import instant
 from ros_ordo.store.conditions import among
 
@@ -24,7 +24,7 @@ def read(catalog: Catalog, kind: Kind, ids: Iterable[str]) -> Iterator[JsonObjec
     for identity in ids:
         held = catalog.store.read(kind, file_name(identity))
         if held and held.finished:
-            yield held.entry()
+            yield held.entry() | {"retracted": identity in catalog.standing.withdrawn(kind)}
 
 
 def resolutions(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
@@ -74,7 +74,14 @@ def handoffs(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
     ]
 
 
-READERS = {reader.__name__: reader for reader in (resolutions, assessments, searches, effects, handoffs)}
+def amendments(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
+    undone = catalog.standing.undone
+    return [entry | {"retracted": entry["amendmentId"] in undone} for entry in read(catalog, AMENDMENT, ids)]
+
+
+READERS = {
+    reader.__name__: reader for reader in (resolutions, assessments, searches, effects, handoffs, amendments)
+}
 
 
 def assessment_ids(catalog: Catalog, resolution_ids: Collection[str]) -> defaultdict[str, list[str]]:

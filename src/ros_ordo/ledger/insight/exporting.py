@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ros_ordo.errors import RosError
 from ros_ordo.formats import spreadsheet
+from ros_ordo.ledger.references import standing_of
 from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import encode, on_one_line, without_c1_controls
 from ros_ordo.records.kinds import JsonObject, Kind
@@ -38,15 +39,17 @@ class Export:
         for kind in self._kinds:
             if self._form == "csv":
                 yield spreadsheet.header(kind)
-            work = partial(_as_rows if self._form == "csv" else _as_lines, kind)
+                work = partial(_as_rows, kind, standing_of(self._store).withdrawn(kind))
+            else:
+                work = partial(_as_lines, kind)
             for part in self._store.in_parts(kind, names[kind], work):
                 records, warnings = self.receipt
                 self.receipt = ExportReceipt(records + part.records, (*warnings, *part.warnings))
                 yield part.data
 
 
-def _as_rows(kind: Kind, records: Iterator[Held]) -> _Part:
-    entries = [held.entry() for held in records]
+def _as_rows(kind: Kind, withdrawn: set[str], records: Iterator[Held]) -> _Part:
+    entries = [held.entry() | {"retracted": held.facts[kind.identity] in withdrawn} for held in records]
     return _Part(spreadsheet.rows(kind, entries), len(entries), [])
 
 

@@ -36,13 +36,13 @@ def checked(subject: str, filters: Mapping[str, object]) -> dict[str, Any]:
             raise UsageError(f"{_option(name)} does not apply to {subject}. These do: {fitting}.")
         if name in ("since", "until") and isinstance(value, datetime):
             given[name] = value.isoformat(timespec="microseconds")
-        elif name != "unassessed":
+        elif name not in ("unassessed", "retracted"):
             # An id may be blank in a ledger that the original wrote.
             given[name] = (checks.text if name == "resolution_id" else checks.filled_text)(
                 _option(name), value
             )
         elif value is not True:
-            raise UsageError(f"unassessed must be True or False, not {quoted(value)}.")
+            raise UsageError(f"{name} must be True or False, not {quoted(value)}.")
     if "unassessed" in given and given.keys() & {"semantic", "operational"}:
         raise UsageError("an unassessed resolution has no verdict. Leave out --unassessed or the verdict.")
     return given
@@ -55,8 +55,11 @@ def conditions(catalog: Catalog, plural: str, filters: Mapping[str, Any]) -> lis
     of_decision = {} if spec is RESOLUTIONS else _take(remaining, *OF_DECISIONS)
     of_time, of_text = _take(remaining, "since", "until"), _take(remaining, "target", "text")
     of_either = _take(remaining, "outcome") if spec is ASSESSMENTS else {}
+    is_retracted = remaining.pop("retracted", False)
     where = [_equal(spec.kind, name, value) for name, value in remaining.items()]
     where += [_either_verdict(catalog, value) for value in of_either.values()]
+    if is_retracted:
+        where.append(among("id", catalog.standing.withdrawn(spec.kind)))
     if of_time:
         where.append(_period(**of_time))
     if of_decision:
@@ -89,7 +92,9 @@ def _either_verdict(catalog: Catalog, value: str) -> Condition:
     _require_choice("outcome", value, list(dict.fromkeys(chain(*allowed.values()))))
     ways = [among(member, [value]) for member in allowed if value in allowed[member]]
     return (
-        ways[0] if len(ways) == 1 else among("id", [i for way in ways for i in catalog.ids(ASSESSMENTS, way)])
+        ways[0]
+        if len(ways) == 1
+        else among("id", [i for way in ways for i in catalog.ids(ASSESSMENTS, way, with_retracted=True)])
     )
 
 

@@ -25,24 +25,26 @@ def listing(catalog: Catalog, plural: str, filters: Mapping[str, Any], limit: in
     one_more = None if limit is None else min(limit + 1, sys.maxsize)
     verdict = {name: filters[name] for name in ("semantic", "operational") if name in filters}
     if spec is RESOLUTIONS and verdict:
-        found = list(islice(_still_assessed_as(catalog, verdict, where, limit), one_more))
+        found = list(
+            islice(_still_assessed_as(catalog, verdict, where, limit, "retracted" in filters), one_more)
+        )
         return Listing(found[:limit], len(found) == one_more)
     if spec is RECORDINGS:
         from ros_ordo.ledger.handoffs.recordings import Recordings
 
         ids = Recordings(catalog).in_order(catalog.ids(spec, *where))[:one_more]
     else:
-        ids = catalog.ids(spec, *where, limit=one_more)
+        ids = catalog.ids(spec, *where, limit=one_more, with_retracted="retracted" in filters)
     return Listing(entries.READERS[plural](catalog, ids[:limit]), len(ids) == one_more)
 
 
 def _still_assessed_as(
-    catalog: Catalog, verdict: JsonObject, where: list[Condition], limit: int | None
+    catalog: Catalog, verdict: JsonObject, where: list[Condition], limit: int | None, retracted: bool
 ) -> Iterator[JsonObject]:
     """Drop the resolutions whose verdict was outranked. Few are, so the first candidates mostly suffice."""
     seen = 0
     for window in [None] if limit is None else [4 * limit, None]:
-        candidates = catalog.ids(RESOLUTIONS, *where, limit=window)[seen:]
+        candidates = catalog.ids(RESOLUTIONS, *where, limit=window, with_retracted=retracted)[seen:]
         seen = len(candidates)
         for entry in entries.each_resolution(catalog, candidates):
             if entry["assessment"] and verdict.items() <= entry["assessment"].items():

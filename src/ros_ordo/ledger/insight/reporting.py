@@ -11,7 +11,7 @@ from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight import entries
 from ros_ordo.ledger.insight.measures import decision_columns
-from ros_ordo.ledger.tables import ASSESSMENTS, EFFECTS, SEARCHES
+from ros_ordo.ledger.tables import AMENDMENTS, ASSESSMENTS, EFFECTS, SEARCHES
 from ros_ordo.projections import calibration, stats
 from ros_ordo.projections.groups import grouped
 from ros_ordo.projections.overview import Decision, Excerpt, Limits, Overview
@@ -76,6 +76,7 @@ class _Gatherer:
             open_attempts=self._latest_attempts(self._attempts.open(), limits.items),
             adverse=_excerpt(adverse, limits.items, of_decisions),
             backlog=_excerpt(backlog, limits.items, of_decisions),
+            amendments=_excerpt(catalog.ids(AMENDMENTS), limits.items, partial(entries.amendments, catalog)),
             groups=self._largest_groups(limits.groups),
             timeline=self._timeline,
             misses=_excerpt(misses, limits.items, self._searches),

@@ -13,19 +13,22 @@ PLURALS = {
     "search": "searches",
     "effect": "effects",
     "handoff": "handoffs",
+    "amendment": "amendments",
 }
 # On any other kind, these ask about the resolution that it names.
 OF_DECISIONS = ("contract", "provider", "model", "correlation")
 _OF_TIME = ("since", "until")
+_OF_ANY = (*_OF_TIME, "text", "retracted")
 FILTERS = {
-    "resolutions": (*OF_DECISIONS, "outcome", "semantic", "operational", "unassessed", *_OF_TIME, "text"),
+    "resolutions": (*OF_DECISIONS, "outcome", "semantic", "operational", "unassessed", *_OF_ANY),
     "assessments": (
         *(*OF_DECISIONS, "resolution_id", "outcome", "semantic", "operational", "assessor"),
-        *(*_OF_TIME, "text"),
+        *_OF_ANY,
     ),
-    "searches": ("target", "outcome", "coverage", *_OF_TIME, "text"),
-    "effects": (*OF_DECISIONS, "resolution_id", "effect_id", "outcome", *_OF_TIME, "text"),
+    "searches": ("target", "outcome", "coverage", *_OF_ANY),
+    "effects": (*OF_DECISIONS, "resolution_id", "effect_id", "outcome", *_OF_ANY),
     "handoffs": (*OF_DECISIONS, "resolution_id", "name", "text"),
+    "amendments": (*_OF_TIME, "text"),
     "measures": (*OF_DECISIONS, *_OF_TIME),
 }
 REPORT_FORMATS = {"html": (".html", ".htm"), "markdown": (".md", ".markdown")}
@@ -51,6 +54,7 @@ class ListFilters(MeasureFilters, total=False):
     assessor: str | None
     coverage: str | None
     unassessed: bool
+    retracted: bool
     target: str | None
     text: str | None
 
