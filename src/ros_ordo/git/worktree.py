@@ -13,8 +13,10 @@ _OUTSIDE_ROS = ":(top,exclude,glob)**/.ros/**"
 _SETTINGS = {"GIT_LITERAL_PATHSPECS": "0", "LC_ALL": "C.UTF-8"}
 # Each of these overrides a setting that would change what is searched or how it is printed.
 _GREP = ("grep", "-I", "-z", "--full-name", "--no-color", "--no-column", "--no-recurse-submodules")
-_NO_PART_OF_UTF8 = r"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})"
+_NO_PART_OF_UTF8 = (
+    r"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})"
     r"(*SKIP)(*FAIL)|[\x80-\xff]"
+)
 _MATCH = re.compile(rb"([^\0]*)\0(\d+)\0([^\n]*)\n")
 
 
