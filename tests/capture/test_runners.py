@@ -100,3 +100,14 @@ def test_a_ledger_below_the_top_of_the_repository_is_pushed_too(pipeline):
         ["1"],
     ]
     assert not list(pipeline.runner("main").glob("cache/app/.ros/ordo/cache"))
+
+
+def test_an_old_checkout_does_not_push_a_redacted_handoff_back(pipeline):
+    author = pipeline.runner("main")
+    Ledger(author).handoff(revision="r", source="version", facts=["5ecre7"], record=True, name="n")
+    commit(author)
+    git(author, "push", "origin", "HEAD:main", "HEAD:trigger")
+    Ledger(author).redact("handoff", "n", reason="r")
+    commit(author)
+    git(author, "push", "origin", "HEAD:main")
+    assert (pipeline.run(), pipeline.ledger().verify().findings) == (0, ())

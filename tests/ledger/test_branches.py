@@ -214,3 +214,65 @@ def test_a_lost_seal_has_a_way_forward(ledger, root):
     seals[0].unlink()
     assert "remove it and each seal that follows it" in ledger.verify().findings[0].remedy
     seals[1].unlink()
+
+
+@pytest.mark.parametrize("keep", ["ours", "theirs"])
+def test_a_clash_that_git_settled_alone_can_be_settled_afterwards(ledger, root, branches, keep):
+    seals = branches([resolution(selectedChoice="ours")], [resolution(selectedChoice="theirs")])
+    git(root, "merge", "--no-edit", "-X", "ours", "side")
+    assert "resolve-merge --from" in ledger.verify().findings[0].remedy
+    assert ordo(root, "resolve-merge", "--from", "side").returncode == 3
+    for _ in range(2):
+        assert ordo(root, "resolve-merge", "--from", "side", "--keep", keep).returncode == 0
+    commit(root)
+    verification = ledger.verify(seals=seals, since="side", allow_amendments=True)
+    assert (verification.findings, len(verification.amendments)) == ((), 1)
+    assert ledger.current("res-1")["resolution"]["selectedChoice"] == keep
+
+
+def test_an_old_merge_does_not_excuse_a_new_swap(ledger, root, branches):
+    branches([resolution(selectedChoice="ours")], [resolution(selectedChoice="theirs")])
+    git(root, "tag", "first")
+    for other in ("side", "first"):
+        ledger.resolve_merge("theirs", reference=other)
+        commit(root)
+    git(root, "checkout", "side", "--", *paths(root, "resolution", "res-1"))
+    assert {each.code for each in ledger.verify(since="HEAD", allow_amendments=True).findings} == {
+        "rewritten"
+    }
+    ledger.resolve_merge("theirs", reference="side")
+    assert [each.code for each in ledger.verify(since="HEAD").findings] == ["amended"]
+
+
+@pytest.mark.parametrize("way", ["merge", "restore"])
+def test_another_attempt_under_a_redacted_id_is_not_forgotten(ledger, root, branches, way):
+    branches(
+        lambda: (ledger.observe_effect(effect("e", "mail")), ledger.redact("effect", "e", reason="r")),
+        [effect("e", "deploy", "succeeded")],
+    )
+    if way == "merge":
+        stops(root, "merge", "side")
+        assert "another record" in ledger.resolve_merge()[0].differences[0]
+        assert "?" not in git(root, "status", "--short")
+    else:
+        assert "Another record" in ledger.restore("side").warnings[0]
+    with pytest.raises(capture.EffectUnsettled), capture.effect("deploy", ledger=ledger):
+        pytest.fail("ran")
+
+
+def test_a_redaction_reaches_the_side_that_an_earlier_merge_preserved(ledger, root, branches):
+    branches([search("s", scope="ours")], [search("s", scope="5ecre7")])
+    git(root, "switch", "--create", "redacting")
+    ledger.redact("search", "s", reason="r")
+    commit(root)
+    git(root, "switch", "main")
+    ledger.resolve_merge("theirs", reference="side", reason="agreed")
+    commit(root)
+    stops(root, "merge", "redacting")
+    ledger.resolve_merge()
+    assert (holding(root, "5ecre7"), git(root, "diff"), "?" in git(root, "status", "--short")) == (
+        [],
+        "",
+        False,
+    )
+    assert "agreed" in [each["reason"] for each in ledger.verify().amendments]

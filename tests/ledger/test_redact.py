@@ -180,3 +180,49 @@ def test_an_amendment_excuses_no_change_that_it_does_not_state(ledger, root, act
         sorted(codes(ledger, since="HEAD", allow_amendments=True)) == ["broken-seal"] * 2 + ["rewritten"] * 2
     )
     git(root, "restore", ".ros")
+
+
+@pytest.mark.parametrize("earlier", [Ledger.retract, Ledger.redact])
+def test_an_id_that_is_the_secret_leaves_earlier_amendments_too(ledger, root, earlier):
+    ledger.observe_effect(effect(SECRET))
+    earlier(ledger, "effect", SECRET, reason=f"{SECRET} is a token")
+    name = paths(root, "effect", SECRET)[0].name
+    ledger.redact("effect", name, reason="r")
+    assert (holding(root, SECRET), ledger.redact("effect", name, reason="r")[0].status) == (
+        [],
+        "already-present",
+    )
+    with pytest.raises(capture.EffectUnsettled), capture.effect("deploy", ledger=ledger):
+        pytest.fail("ran")
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.write_text("{"), lambda path: path.unlink()])
+def test_git_says_what_a_ruined_effect_was(ledger, root, damage):
+    ledger.observe_effect(effect("x", outcome="succeeded"))
+    commit(root)
+    for path in paths(root, "effect", "x"):
+        damage(path)
+    commit(root)
+    assert ledger.redact("effect", path.name, reason="lost")[0].warnings == ()
+    assert codes(ledger, since="HEAD~1", allow_amendments=True) == []
+    with pytest.raises(capture.EffectUnsettled), capture.effect("deploy", ledger=ledger):
+        pytest.fail("ran")
+
+
+def test_giving_up_an_effect_that_nothing_can_read_says_what_is_lost(ledger, root):
+    ledger.observe_effect(effect("x"))
+    for path in paths(root, "effect", "x"):
+        path.write_text("{")
+    assert b"does not know of its attempt" in ordo(root, "redact", "effect", "x", "--reason", "r").stderr
+
+
+@pytest.mark.parametrize("by_file", [False, True])
+def test_a_redaction_from_elsewhere_hides_the_record_until_it_is_finished(ledger, root, tmp_path, by_file):
+    other, word = Ledger(tmp_path / "other"), paths(root, "search", "x")[0].name if by_file else "x"
+    for either in (ledger, other):
+        either.observe_search(LEAKS["search"])
+    other.redact("search", word, reason="r")
+    ledger.import_records(exported(other))
+    assert (ledger.list_records("searches").records, SECRET.encode() in exported(ledger)) == ([], False)
+    assert f"redact search {word} " in ledger.verify().findings[0].remedy
+    assert ledger.redact("search", word, reason="r")[0].status == "already-present"

@@ -129,6 +129,7 @@ def runs(ledger):
         [],
         [{"outcome": "failed", "retryBlocked": False, "observedAt": "2962-01-01T00:00Z"}],
         [{"outcome": "failed"} | RECONCILED],
+        [{"outcome": "failed"} | RECONCILED | {"observedAt": "2962-01-01T00:00Z"}],
     ],
 )
 def test_only_reconciling_lets_an_effect_run_again(ledger, amend, others):
@@ -145,7 +146,10 @@ def test_retracting_all_that_the_wrapper_wrote_does_not_arm_it(ledger):
     assert runs(ledger)
     for seen in ledger.observations("deploy"):
         ledger.retract("effect", seen["observationId"], reason="r")
-    with pytest.raises(capture.EffectUnsettled), capture.effect("deploy", ledger=ledger):
+    with (
+        pytest.raises(capture.EffectUnsettled, match="taken away by"),
+        capture.effect("deploy", ledger=ledger),
+    ):
         pytest.fail("ran")
     assert capture.reconcile("deploy", "failed", "looked", ledger=ledger)["state"] == "failed"
     assert runs(ledger)
@@ -213,3 +217,16 @@ def test_verify_lists_amendments_and_the_pull_request_check_stops_new_ones(histo
     assert [finding.code for finding in history.verify(since="HEAD").findings] == ["amended"] * 2
     commit(root)
     assert history.verify(since="HEAD").findings == ()
+
+
+def test_the_pull_request_check_sees_an_amendment_that_only_the_commit_has(history, root):
+    commit(root)
+    history.retract("search", "s", reason="r")
+    commit(root)
+    git(root, "restore", "--source", "HEAD~1", ".ros")
+    assert [finding.code for finding in history.verify(since="HEAD~1").findings] == ["amended"]
+
+
+def test_no_assessment_of_a_retracted_resolution_is_selected(history):
+    history.retract("resolution", "res-1", reason="r")
+    assert not history.show("asm-1")["record"]["selected"]

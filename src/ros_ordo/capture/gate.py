@@ -13,7 +13,7 @@ from ros_ordo.checks import filled_text
 from ros_ordo.quoting import indented, quoted
 
 if TYPE_CHECKING:
-    from ros_ordo import Attempt
+    from ros_ordo import Amendment, Attempt
 
 
 class Gate:
@@ -74,7 +74,7 @@ class Gate:
         earlier = [each for each in self.history.attempts() if each["attemptedAt"] != self.attempted_at]
         _skip_if_succeeded(earlier)
         if blocking := list(filter(is_unsettled, earlier)):
-            raise EffectUnsettled(_how_to_settle(blocking))
+            raise EffectUnsettled(_how_to_settle(blocking, self.history.doubts()))
 
     def _record(self, outcome: str, summary: str) -> None:
         needs_looking_into = outcome == "unknown"
@@ -117,11 +117,12 @@ def _skip_if_succeeded(attempts: Sequence[Attempt]) -> None:
             )
 
 
-def _how_to_settle(blocking: Sequence[Attempt]) -> str:
+def _how_to_settle(blocking: Sequence[Attempt], doubts: Sequence[Amendment]) -> str:
     effect_id = blocking[0]["effectId"]
     lines = [
         f"effect {quoted(effect_id)} was not run, because an earlier attempt is not settled:",
         described(blocking),
+        *(f"An observation was taken away by {quoted(each['amendmentId'])}." for each in doubts),
         "If another clone has settled it, pull. Else find out whether it went through, and record that:",
         f"  {reconcile_command(effect_id)}{' --attempted-at TIME' * (len(blocking) > 1)}",
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Coroutine
 from datetime import datetime
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any, cast
 
 from ros_ordo import Ledger, attempts_of
@@ -74,15 +75,18 @@ class EffectHistory:
     def attempts(self) -> list[Attempt]:
         """One that lost an observation to an amendment may have happened, until it is reconciled anew."""
         observations = list(self._observations.values())
-        doubted = [each for each in self._withdrawals if not self._is_reconciled_after(each)]
-        for each in doubted:
+        for each in self.doubts():
             latest = self._latest_times(each["attemptedAt"])
             observations.append(_observation(self.effect_id, "unknown", each["attemptedAt"], now(latest)))
         return attempts_of(cast("list[Effect]", observations))
 
+    def doubts(self) -> list[Amendment]:
+        return [each for each in self._withdrawals if not self._is_reconciled_after(each)]
+
     def _is_reconciled_after(self, amendment: Amendment) -> bool:
         return any(
             seen["reconciledAt"]
+            and _digest(seen["observationId"]) not in amendment["reconciliations"]
             and _same_time(seen["attemptedAt"], amendment["attemptedAt"])
             and datetime.fromisoformat(seen["observedAt"]) > datetime.fromisoformat(amendment["amendedAt"])
             for seen in self._observations.values()
@@ -160,6 +164,10 @@ def _key(seen: dict[str, Any]) -> tuple[str, ...]:
         seen["outcome"],
         seen["retryBlocked"],
     )
+
+
+def _digest(text: str) -> str:
+    return f"sha256:{sha256(text.encode()).hexdigest()}"
 
 
 def _same_time(first: str, second: str | None) -> bool:

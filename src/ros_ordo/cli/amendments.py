@@ -13,7 +13,7 @@ from ros_ordo.cli.options import (
 from ros_ordo.cli.streams import report, show_result
 from ros_ordo.formats.figures import counted
 from ros_ordo.ledger.receipts import Receipt
-from ros_ordo.quoting import abridged, inert
+from ros_ordo.quoting import abridged, inert, quoted
 from ros_ordo.render import text
 
 
@@ -22,6 +22,8 @@ def _show_receipts(done: str, receipts: list[Receipt], as_json: bool) -> None:
     lines = [
         f"{'already ' * (status != 'stored')}{done} by {inert(identity)}" for status, identity, _ in receipts
     ]
+    for warning in (warning for receipt in receipts for warning in receipt.warnings):
+        report(f"WARNING {warning}")
     show_result(as_json, {"amendments": documents}, lines)
 
 
@@ -36,8 +38,12 @@ def _redact(kind: str, identity: str, reason: str, as_json: bool) -> None:
     )
 
 
-def _resolve_merge(keep: str | None, identity: str | None, reason: str | None, as_json: bool) -> int:
-    clashes = open_ledger().resolve_merge(keep, identity, reason=reason)
+def _resolve_merge(
+    keep: str | None, identity: str | None, reason: str | None, reference: str | None, as_json: bool
+) -> int:
+    clashes = open_ledger().resolve_merge(keep, identity, reason=reason, reference=reference)
+    if identity is not None and keep and not any(clash.identity == identity for clash in clashes):
+        report(f"WARNING {quoted(identity)} was settled earlier, and stays as it is.")
     show_result(as_json, {"clashes": [clash._asdict() for clash in clashes]}, text.clashes(clashes))
     return FOUND_SOMETHING if any(clash.kept is None for clash in clashes) else 0
 
@@ -91,6 +97,13 @@ COMMANDS = {
         params=[
             single_option("--keep", type=click.Choice(["ours", "theirs"]), help="As git calls the sides."),
             single_option("--reason", metavar="TEXT", filled=True, help="Why, for the amendment."),
+            single_option(
+                "--from",
+                "reference",
+                metavar="GIT_REF",
+                filled=True,
+                help="Theirs, where git has no conflict left; ours is then HEAD.",
+            ),
             json_option(),
             root_option(),
             click.Argument(["identity"], metavar="[ID]", required=False),

@@ -80,6 +80,15 @@ class Repository:
             )
         return blobs
 
+    def as_added(self, path: str) -> bytes | None:
+        """A file as it was when a commit that leads to HEAD last added it."""
+        arguments = ("-1", "--full-history", "--no-renames", "--diff-filter=A", "--no-show-signature")
+        commit = (
+            self._run("log", *arguments, "--no-patch", "--format=%H", "HEAD", "--", path).decode().strip()
+        )
+        (blob,) = self.blobs([f"{commit}:./{path}"]) if commit else [None]
+        return blob and blob.content
+
     def conflicts(self, folder: str) -> dict[str, dict[str, str]]:
         """Each unmerged path under a folder, with the object ids that `ours` and `theirs` have for it."""
         sides: dict[str, dict[str, str]] = {}

@@ -3,17 +3,17 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 
-from ros_ordo.errors import DamagedLedger, HistoryUnavailable, InvalidInput, LimitExceeded
+from ros_ordo.errors import DamagedLedger, HistoryUnavailable, InvalidInput, LimitExceeded, UnknownReference
 from ros_ordo.git.history import Repository
 from ros_ordo.projections.standing import Standing, described
 from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import NAME_PATTERN, file_name
-from ros_ordo.records.kinds import AMENDMENT
+from ros_ordo.records.kinds import AMENDMENT, JsonObject
 from ros_ordo.store.findings import Finding, finding
 from ros_ordo.store.layout import IN_ROOT, SET_ASIDE, Layout, is_repository
 from ros_ordo.store.reading import read_file
@@ -47,6 +47,16 @@ def merge_bases(layout: Layout, reference: str) -> list[str]:
     return bases
 
 
+def ledger_at(repository: Repository, reference: str) -> dict[str, str]:
+    """The path and object id of each file that the ledger has at a commit, which must have some."""
+    commit = repository.commit(reference)
+    if commit is None:
+        raise HistoryUnavailable(f"{quoted(reference)} names no commit in this clone. Check it, or fetch it.")
+    if files := repository.files(commit, IN_ROOT):
+        return files
+    raise UnknownReference(f"{quoted(reference)} has no ledger. Name a commit that holds the records.")
+
+
 def changes_since(layout: Layout, base: str, standing: Standing, allow_amendments: bool) -> list[Finding]:
     """Hold the ledger at a commit against the one at HEAD and the one in the working tree."""
     repository = Repository(layout.root)
@@ -67,7 +77,11 @@ def changes_since(layout: Layout, base: str, standing: Standing, allow_amendment
         for path, blob in before.items()
         if committed.get(path) != blob or not is_blob(layout, path, blob)
     ]
-    findings = [] if allow_amendments else list(_new_amendments(layout, ledgers, before, standing, base))
+    findings = [] if allow_amendments else _new_amendments(layout, ledgers, before, committed, standing, base)
+    # A merge that was settled before the base does not excuse another change.
+    standing = Standing(
+        each for each in standing.all if each["action"] == "redact" or _path(each) not in before
+    )
     # Other bytes may yet be the same text with other line ends.
     blobs = repository.blobs([name for path in suspects for name in (before[path], committed.get(path, ""))])
     for path, old, new in zip(suspects, blobs[::2], blobs[1::2], strict=True):
@@ -86,17 +100,27 @@ def changes_since(layout: Layout, base: str, standing: Standing, allow_amendment
 
 
 def _new_amendments(
-    layout: Layout, ledgers: list[str], before: Collection[str], standing: Standing, base: str
-) -> Iterator[Finding]:
-    what = {
-        f"{IN_ROOT}/{AMENDMENT.folder}/{file_name(each['amendmentId'])}": described(each)
-        for each in standing.all
-    }
-    for folder in (f"{ledger}/{AMENDMENT.folder}" for ledger in ledgers):
-        for path in (f"{folder}/{name}" for name in json_files(os.path.join(layout.root, folder))):
-            if path not in before:
-                problem = f"since commit {base[:12]}, {what.get(path, 'this amendment was added')}."
-                yield finding("amended", "", problem)._replace(path=path)
+    layout: Layout,
+    ledgers: list[str],
+    before: Collection[str],
+    committed: Collection[str],
+    standing: Standing,
+    base: str,
+) -> list[Finding]:
+    what = {_path(each): described(each) for each in standing.all}
+    folders = tuple(f"{ledger}/{AMENDMENT.folder}/" for ledger in ledgers)
+    paths = {folder + name for folder in folders for name in json_files(os.path.join(layout.root, folder))}
+    paths.update(path for path in committed if path.startswith(folders) and _HISTORY.search(path))
+    return [
+        finding(
+            "amended", "", f"since commit {base[:12]}, {what.get(path, 'this amendment was added')}."
+        )._replace(path=path)
+        for path in paths.difference(before)
+    ]
+
+
+def _path(amendment: JsonObject) -> str:
+    return f"{IN_ROOT}/{AMENDMENT.folder}/{file_name(amendment['amendmentId'])}"
 
 
 def _was_unreadable(path: str, content: bytes) -> bool:

@@ -8,7 +8,7 @@ from ros_ordo.projections.standing import WITHDRAWING, Standing, described
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.copies import TOMBSTONE
 from ros_ordo.records.identity import file_name
-from ros_ordo.records.kinds import AMENDMENT, RESOLUTION, JsonObject, Kind
+from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, RESOLUTION, JsonObject, Kind
 from ros_ordo.store.files import FileStore
 
 
@@ -18,7 +18,13 @@ def standing_of(store: FileStore) -> Standing:
     from ros_ordo.ledger.tables import AMENDMENTS
 
     with closing(store.table(AMENDMENTS)) as table:
-        return Standing(table.select(["facts"])[0])
+        standing = Standing(table.select(["facts"])[0])
+    # A redaction that came from elsewhere leaves the content here, until it is finished.
+    for (_, name), redaction in standing.redactions().items():
+        if redaction["recordId"] is None and (kind := AMENDABLE[redaction["kind"]]).identity:
+            for facts in store.read_all(kind, [name]):
+                standing.identify(kind, facts[kind.identity])
+    return standing
 
 
 def counted(

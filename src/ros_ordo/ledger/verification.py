@@ -134,7 +134,8 @@ def _of_redactions(found: Inspection, standing: Standing) -> Iterator[Finding]:
             or (folder, name) in preserving
             or any(aside.startswith(f"{SET_ASIDE}/{set_aside_prefix(kind, name)}") for aside in set_aside)
         ):
-            yield finding("unredacted", path, f"{described(redaction)}, but that is not finished here.")
+            problem = f"{described(redaction)}, but that is not finished here."
+            yield finding("unredacted", path, problem, identity=redaction["recordId"])
     for path in tombstones.difference(map("/".join, redactions)):
         yield finding(
             "dangling", f"raw/{path}", "it is a tombstone, but no amendment redacts it.", "unreadable"

@@ -69,6 +69,10 @@ class Standing:
         """The ids that no view counts."""
         return self._withdrawn.get(kind.name, set())
 
+    def identify(self, kind: Kind, identity: str) -> None:
+        """Learn the id of a record that was redacted by its file's name."""
+        self._withdrawn.setdefault(kind.name, set()).add(identity)
+
     def of(self, kind: Kind, name: str, *actions: str) -> list[JsonObject]:
         return [each for each in self._by_target.get((kind.folder, name), ()) if each["action"] in actions]
 

@@ -676,6 +676,16 @@ CORE_SCHEMAS: dict[str, Any] = {
                 },
                 "required": False,
             },
+            "reconciliations": {
+                "type": "typed-dict-field",
+                "schema": {
+                    "type": "default",
+                    "schema": {"type": "list", "items_schema": {"type": "str"}},
+                    "default_factory": list,
+                    "default_factory_takes_data": False,
+                },
+                "required": False,
+            },
         },
     },
     "handoff": {

@@ -186,6 +186,7 @@ class Amendment(TypedDict):
     subjectDigest: OptionalText
     attemptedAt: Annotated[Timestamp | None, Field(default=None)]
     replaces: OptionalTexts
+    reconciliations: OptionalTexts
 
 
 SHAPES = {

@@ -1,5 +1,6 @@
 """What `verify` can find, each with its way out."""
 
+import re
 from typing import NamedTuple
 
 from ros_ordo.projections.standing import record_at
@@ -7,6 +8,7 @@ from ros_ordo.records.kinds import CALLED, SEAL
 from ros_ordo.store.layout import IN_ROOT
 
 _RESTORE = "Run `git restore --source COMMIT PATH` with the commit that added it"
+_SETTLE = "If a merge replaced it, run `ros ordo resolve-merge --from COMMIT` with the side that lost."
 _REDACT = "`ros ordo redact {} {} --reason TEXT`"
 
 _REMEDIES = {
@@ -21,10 +23,10 @@ _REMEDIES = {
     "missing-raw": f"{_RESTORE}. If it is lost and unsealed, copy the normalized file here.",
     "unfinished": "Run `ros ordo verify --repair`, or repeat the command that was interrupted.",
     "dangling": "Run `ros ordo restore --from COMMIT` with a commit that has what is gone, or ingest it.",
-    "broken-seal": f"{_RESTORE}, or `ros ordo restore --from COMMIT` for all that was removed.",
+    "broken-seal": f"{_RESTORE}, or `ros ordo restore --from COMMIT` for all that was removed. {_SETTLE}",
     "unknown-seal": "Fetch or check out the history that was sealed. If this is that history, it was rolled "
     "back or rewritten: run `ros ordo restore --from COMMIT` with the commit that holds the seal.",
-    "rewritten": "Run `git restore --source COMMIT PATH` with that commit, and commit the result.",
+    "rewritten": "Run `git restore --source COMMIT PATH` with that commit, and commit the result. " + _SETTLE,
     "unredacted": "Finish the redaction with {}.",
     "amended": "Have a person review it, then pass --allow-amendments.",
 }
@@ -41,9 +43,11 @@ class Finding(NamedTuple):
     remedy: str
 
 
-def finding(code: str, path_in_ledger: str, problem: str, remedy: str | None = None) -> Finding:
+def finding(
+    code: str, path_in_ledger: str, problem: str, remedy: str | None = None, identity: str | None = None
+) -> Finding:
     remedy = remedy or ("conflicted" if code == "unreadable" and "conflict markers" in problem else code)
-    redaction, text = _redaction_of(path_in_ledger), _REMEDIES[remedy]
+    redaction, text = _redaction_of(path_in_ledger, identity), _REMEDIES[remedy]
     if remedy in _SELF_CONTAINED:
         text = text.format(redaction)
     elif redaction:
@@ -53,6 +57,8 @@ def finding(code: str, path_in_ledger: str, problem: str, remedy: str | None = N
     return Finding(code, f"{IN_ROOT}/{path_in_ledger}", problem, text)
 
 
-def _redaction_of(path: str) -> str | None:
+def _redaction_of(path: str, identity: str | None) -> str | None:
+    """Only an id that is safe to paste into a shell is named."""
     record = record_at(path)
-    return record and _REDACT.format(CALLED[record[0]], record[1])
+    is_plain = identity and re.fullmatch(r"\w[\w.:-]*", identity, re.ASCII)
+    return record and _REDACT.format(CALLED[record[0]], identity if is_plain else record[1])

@@ -1,7 +1,7 @@
 """Writes amendments, each at most once however often its command is repeated."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -22,11 +22,7 @@ class Amender:
         self.store = store
         # A killed run may have left its amendment half written, under an id that only the file knows.
         mending.finish_all(store.layout, AMENDMENT)
-        self._amendments: list[JsonObject] = []
-        for name in store.names(AMENDMENT):
-            # Damage must not block the way out of it.
-            with suppress(DamagedLedger):
-                self._amendments += store.read_all(AMENDMENT, [name])
+        self._amendments = self._readable(AMENDMENT)
         self.standing = Standing(self._amendments)
 
     def issue(self, action: str, kind: Kind, identity: str | None, reason: str, **members: Any) -> Receipt:
@@ -59,25 +55,47 @@ class Amender:
         former: Collection[str],
         kept: Collection[str],
         other_side: str | None = None,
+        is_spent: Callable[[JsonObject], bool] = lambda amendment: False,
     ) -> Receipt:
-        """Account for a record's files getting other bytes."""
+        """Account for a record's files getting other bytes. A spent amendment was for an earlier time."""
         identity = replaced[kind.identity]
         digests = {"formerDigests": sorted(former), "keptDigests": sorted(kept)}
         for earlier in self.standing.of(kind, file_name(identity), action):
-            if digests.items() <= earlier.items():
+            if digests.items() <= earlier.items() and not is_spent(earlier):
                 return self.repeat(earlier)
-        trace = traces_of(kind, replaced) if action == "merge" else {}
+        trace = self.traces_of(kind, replaced) if action == "merge" else {}
         return self.issue(action, kind, identity, reason, **digests, otherSide=other_side, **trace)
 
+    def traces_of(self, kind: Kind, facts: JsonObject) -> JsonObject:
+        """What must outlive a record: that an effect was attempted, and that a handoff replaced others."""
+        if kind is EFFECT:
+            return {
+                "subjectDigest": subject_digest(facts["effectId"]),
+                "attemptedAt": facts["attemptedAt"],
+                "reconciliations": sorted(map(subject_digest, self._reconciliations(facts["effectId"]))),
+            }
+        if kind is RECORDING:
+            name = facts["name"]
+            return {
+                "subjectDigest": None if name is None else subject_digest(name),
+                "replaces": facts["replaces"],
+            }
+        return {}
 
-def traces_of(kind: Kind, facts: JsonObject) -> JsonObject:
-    """What must outlive a record: that an effect was attempted, and that a handoff replaced others."""
-    if kind is EFFECT:
-        return {"subjectDigest": subject_digest(facts["effectId"]), "attemptedAt": facts["attemptedAt"]}
-    if kind is RECORDING:
-        name = facts["name"]
-        return {
-            "subjectDigest": None if name is None else subject_digest(name),
-            "replaces": facts["replaces"],
-        }
-    return {}
+    def _reconciliations(self, effect_id: str) -> Iterator[str]:
+        """Those made so far. Their times cannot say so, since a wrong time may be the very mistake."""
+        try:
+            observed = self.store.referring_to(EFFECT, "effectId", effect_id)
+        except DamagedLedger:
+            observed = self._readable(EFFECT)
+        for facts in observed:
+            if facts["effectId"] == effect_id and facts["reconciledAt"]:
+                yield facts["observationId"]
+
+    def _readable(self, kind: Kind) -> list[JsonObject]:
+        found = []
+        for name in self.store.names(kind):
+            # Damage must not block the way out of it.
+            with suppress(DamagedLedger):
+                found += self.store.read_all(kind, [name])
+        return found

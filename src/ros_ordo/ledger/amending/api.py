@@ -41,17 +41,26 @@ class Amending(Base):
             return redact(self._amender(), target, identity, reason)
 
     def resolve_merge(
-        self, keep: str | None = None, identity: str | None = None, *, reason: str | None = None
+        self,
+        keep: str | None = None,
+        identity: str | None = None,
+        *,
+        reason: str | None = None,
+        reference: str | None = None,
     ) -> list[Clash]:
-        """Settle the records that are in a git conflict. Those whose facts differ wait for `keep`."""
+        """Settle the records that are in a git conflict, or that differ between HEAD and `reference`.
+
+        Those whose facts differ wait for `keep`.
+        """
         from ros_ordo.ledger.amending.merging import SIDES, resolve
 
         if keep not in (None, *SIDES):
             raise UsageError(f"--keep must be ours or theirs, not {quoted(keep)}.")
         identity = None if identity is None else checks.text("the id", identity)
         reason = None if reason is None else checks.filled_text("the reason", reason)
+        reference = None if reference is None else checks.filled_text("the ref", reference)
         with reporting_io("resolve the merge"):
-            return resolve(self._amender(), keep, identity, reason)
+            return resolve(self._amender(), keep, identity, reason, reference)
 
     def restore(self, reference: str, *, keep_going: bool = False) -> Restoration:
         """Add what the ledger held at a git ref and lacks now. Nothing is changed or removed."""

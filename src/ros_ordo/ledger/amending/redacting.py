@@ -2,34 +2,43 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
-from ros_ordo.errors import DamagedLedger, RosError
-from ros_ordo.ledger.amending.amender import Amender, traces_of
+from ros_ordo.errors import DamagedLedger, HistoryUnavailable, RosError
+from ros_ordo.git.history import Repository
+from ros_ordo.ledger.amending.amender import Amender
 from ros_ordo.ledger.amending.retracting import absent
 from ros_ordo.ledger.receipts import Receipt
 from ros_ordo.projections.seals import held_for
 from ros_ordo.projections.standing import name_in, subject_digest, target_of
-from ros_ordo.records.copies import TOMBSTONE, examine
+from ros_ordo.records.copies import TOMBSTONE, Copies, examine
 from ros_ordo.records.digests import digest, digest_named
 from ros_ordo.records.identity import NAME_PATTERN, file_name
-from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, RECORDING, JsonObject, Kind
-from ros_ordo.store import mending
+from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, EFFECT, RECORDING, JsonObject, Kind
+from ros_ordo.store import documents, mending
+from ros_ordo.store.layout import IN_ROOT
 from ros_ordo.store.reading import read_file
 
 # All that an amendment does, without its words.
-_EFFECTIVE = ("fileName", "formerDigests", "keptDigests", "subjectDigest", "attemptedAt", "replaces")
+_EFFECTIVE = ("formerDigests", "keptDigests", "subjectDigest", "attemptedAt", "replaces", "reconciliations")
+_IF_UNREADABLE = {
+    EFFECT: "it could not be read, so the effect wrapper does not know of its attempt. If that may have gone "
+    "through, record the effect as unknown with `ros ordo observe-effect`.",
+    AMENDMENT: "it could not be read, so whatever it did is undone. If it was a retraction, make that again.",
+    RECORDING: "it could not be read, so any handoff that it replaced is the latest again.",
+}
 
 
 def redact(amender: Amender, kind: Kind, word: str, reason: str) -> list[Receipt]:
     """`word` is an id, a handoff's name, or the file name of a record whose id is lost or is the secret."""
-    redactor = _Redactor(amender, reason)
+    redactor = Redactor(amender, reason)
     receipts = [redactor.redact(kind, identity, name) for identity, name in redactor.meant_by(kind, word)]
     mending.empty_cache(amender.store.layout)
     return receipts
 
 
-class _Redactor:
+class Redactor:
     def __init__(self, amender: Amender, reason: str) -> None:
         self._amender, self._reason = amender, reason
         self._store, self._layout = amender.store, amender.store.layout
@@ -46,27 +55,46 @@ class _Redactor:
             return [(digest_named(name), name) for name in names]
         raise absent(self._amender, kind, word)
 
-    def redact(self, kind: Kind, identity: str | None, name: str) -> Receipt:
-        amender = self._amender
-        if earlier := amender.standing.of(kind, name, "redact"):
+    def redact(self, kind: Kind, identity: str | None, name: str, words: str | None = None) -> Receipt:
+        """An amendment that is redacted keeps its effect, with `words` or else our reason as its own."""
+        amender, target = self._amender, (kind.folder, name)
+        earlier = [
+            each
+            for each in amender.standing.of(kind, name, "redact")
+            if identity is not None or each["recordId"] is None
+        ]
+        copies = self._copies(kind, name)
+        facts = _facts_in(kind, name, copies)
+        if not facts and not amender.standing.of(kind, name, "redact"):
+            copies = self._as_added(kind, name)
+            facts = _facts_in(kind, name, copies)
+        if facts and kind is AMENDMENT and not earlier:
+            self._reissue(facts, words or self._reason)
+        if earlier and (not facts or is_among(copies, earlier)):
             receipt = amender.repeat(earlier[0])
         else:
-            facts = self._facts(kind, name)
-            if facts and kind is AMENDMENT:
-                self._reissue(facts)
-            members = {
-                "fileName": name if identity is None else None,
-                "formerDigests": self._digests(kind, name),
-            }
-            members |= traces_of(kind, facts) if facts else {}
-            receipt = amender.issue("redact", kind, identity, self._reason, **members)
+            receipt = self.declare(kind, identity, name, facts, copies)
         mending.erase(self._layout, kind, name)
-        # The side that lost a merge is likely to hold the same secret.
         for each in amender.standing.all:
-            if each["otherSide"] is not None and target_of(each) == (kind.folder, name):
-                self.redact(AMENDMENT, each["amendmentId"], file_name(each["amendmentId"]))
+            # The side that lost a merge is likely to hold the same secret, and so may be the id.
+            is_telling = identity is None and each["recordId"] is not None
+            if target_of(each) == target and (is_telling or each["otherSide"] is not None):
+                own_id, own_words = each["amendmentId"], None if is_telling else each["reason"]
+                self.redact(AMENDMENT, own_id, file_name(own_id), own_words)
         self._finish_earlier(kind)
         return receipt
+
+    def declare(
+        self, kind: Kind, identity: str | None, name: str, facts: JsonObject | None, copies: Copies
+    ) -> Receipt:
+        """Write the amendment alone, for copies that may come from elsewhere."""
+        is_first = not self._amender.standing.of(kind, name, "redact")
+        members = self._amender.traces_of(kind, facts) if facts else {}
+        digests = self._digests(kind, name) | {digest(data) for data in copies if data}
+        members |= {"fileName": name if identity is None else None, "formerDigests": sorted(digests)}
+        receipt = self._amender.issue("redact", kind, identity, self._reason, **members)
+        is_lossy = is_first and not facts and kind in _IF_UNREADABLE
+        return receipt._replace(warnings=(_IF_UNREADABLE[kind],)) if is_lossy else receipt
 
     def _finish_earlier(self, kind: Kind) -> None:
         """A kill may have come after the tombstone of a merge, which hides what is left of it."""
@@ -74,17 +102,21 @@ class _Redactor:
             if folder == AMENDMENT.folder and self._store.copies(AMENDMENT, name).raw == TOMBSTONE:
                 mending.erase(self._layout, AMENDMENT, name)
 
-    def _reissue(self, amendment: JsonObject) -> None:
+    def _reissue(self, amendment: JsonObject, reason: str) -> None:
         """Redacting an amendment takes away its text, and must not undo what it did."""
-        standing = self._amender.standing
-        is_effective = amendment in standing.in_force or amendment["kind"] == AMENDMENT.name
-        members = {name: amendment[name] for name in ("action", "kind", "recordId", *_EFFECTIVE)}
-        reissued = members | {"reason": self._reason, "otherSide": None}
+        standing, kind = self._amender.standing, AMENDABLE[amendment["kind"]]
+        name, identity = target_of(amendment)[1], amendment["recordId"]
+        if any(each["recordId"] is None for each in standing.of(kind, name, "redact")):
+            identity = None
+        kept = {member: amendment[member] for member in _EFFECTIVE} | {
+            "fileName": name if identity is None else None,
+            "amendedAt": amendment["amendedAt"],
+        }
+        reissued = kept | {member: amendment[member] for member in ("action", "kind")}
+        reissued |= {"recordId": identity, "reason": reason, "otherSide": None}
         twins = [each for each in standing.all if each != amendment and reissued.items() <= each.items()]
-        if is_effective and not twins:
-            action, kind = amendment["action"], AMENDABLE[amendment["kind"]]
-            kept = {name: amendment[name] for name in (*_EFFECTIVE, "amendedAt")}
-            self._amender.issue(action, kind, amendment["recordId"], self._reason, **kept)
+        if (amendment in standing.in_force or kind is AMENDMENT) and not twins:
+            self._amender.issue(amendment["action"], kind, identity, reason, **kept)
 
     def _is_known(self, kind: Kind, name: str) -> bool:
         paths = mending.paths_of(kind, name)
@@ -93,6 +125,7 @@ class _Redactor:
             or held_for(self._seals, paths)
             or self._amender.standing.of(kind, name, "redact")
             or self._is_replaced(kind, name)
+            or any(self._as_added(kind, name))
         )
 
     def _is_replaced(self, kind: Kind, name: str) -> bool:
@@ -111,22 +144,43 @@ class _Redactor:
         return sorted({*done, *(file for file, facts in self._recordings().items() if facts["name"] == name)})
 
     def _recordings(self) -> dict[str, JsonObject]:
-        return {
-            name: facts for name in self._store.names(RECORDING) if (facts := self._facts(RECORDING, name))
-        }
+        found = (
+            (n, _facts_in(RECORDING, n, self._copies(RECORDING, n))) for n in self._store.names(RECORDING)
+        )
+        return {name: facts for name, facts in found if facts}
 
-    def _facts(self, kind: Kind, name: str) -> JsonObject | None:
-        with suppress(RosError):
-            if kind is RECORDING:
-                return self._store.read_document(kind, name)
-            return examine(kind, name, self._store.copies(kind, name)).facts
-        return None
+    def _copies(self, kind: Kind, name: str) -> Copies:
+        with suppress(DamagedLedger):
+            return self._store.copies(kind, name)
+        return Copies(None, None)
 
-    def _digests(self, kind: Kind, name: str) -> list[str]:
+    def _as_added(self, kind: Kind, name: str) -> Copies:
+        """What git's history has of a record that is damaged or gone."""
+        with suppress(HistoryUnavailable):
+            repository = Repository(self._layout.root)
+            *raw, normalized = (repository.as_added(f"{IN_ROOT}/{p}") for p in mending.paths_of(kind, name))
+            return Copies(raw[0] if raw else None, normalized)
+        return Copies(None, None)
+
+    def _digests(self, kind: Kind, name: str) -> set[str]:
         paths = mending.paths_of(kind, name) + mending.set_aside(self._layout, kind, name)
         digests = held_for(self._seals, paths)
         for path in paths:
             with suppress(DamagedLedger):
-                if (data := read_file(self._layout.path(path))) is not None:
+                if (data := read_file(self._layout.path(path))) is not None and data != TOMBSTONE:
                     digests.add(digest(data))
-        return sorted(digests)
+        return digests
+
+
+def is_among(copies: Copies, redactions: Iterable[JsonObject]) -> bool:
+    """Whether these are the bytes that were redacted, and not another record under the same id."""
+    redacted = {then for each in redactions for then in each["formerDigests"]}
+    return any(data and digest(data) in redacted for data in copies)
+
+
+def _facts_in(kind: Kind, name: str, copies: Copies) -> JsonObject | None:
+    if kind.identity:
+        return examine(kind, name, copies).facts
+    with suppress(RosError):
+        return documents.parse(kind, name, copies.normalized or b"")
+    return None

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from ros_ordo.errors import Conflict, DamagedLedger, HistoryUnavailable, RosError, UnknownReference
+from ros_ordo.errors import Conflict, DamagedLedger, RosError
 from ros_ordo.git.history import Repository
-from ros_ordo.ledger.history import is_blob
+from ros_ordo.ledger.amending.amender import Amender
+from ros_ordo.ledger.amending.redacting import Redactor, is_among
+from ros_ordo.ledger.history import is_blob, ledger_at
 from ros_ordo.ledger.references import standing_of
 from ros_ordo.projections import seals
 from ros_ordo.projections.standing import Standing, described, record_at
@@ -16,7 +18,7 @@ from ros_ordo.records.codec import encode
 from ros_ordo.records.copies import TOMBSTONE, Copies, examine
 from ros_ordo.records.digests import digest, digest_named
 from ros_ordo.records.facts import differences
-from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, KINDS, RECORDING, SEAL, JsonObject, Kind
+from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, EFFECT, KINDS, RECORDING, SEAL, JsonObject, Kind
 from ros_ordo.store import documents, mending, writing
 from ros_ordo.store.files import FileStore
 from ros_ordo.store.layout import IN_ROOT, SET_ASIDE
@@ -35,14 +37,7 @@ class Restoration(NamedTuple):
 
 def restore(store: FileStore, reference: str, keep_going: bool) -> Restoration:
     repository = Repository(store.layout.root)
-    commit = repository.commit(reference)
-    if commit is None:
-        raise HistoryUnavailable(f"{quoted(reference)} names no commit in this clone. Check it, or fetch it.")
-    files = repository.files(commit, IN_ROOT)
-    if not files:
-        raise UnknownReference(
-            f"{quoted(reference)} has no ledger. Name a commit that still holds the records."
-        )
+    files = ledger_at(repository, reference)
     differing = [path for path, blob in files.items() if not is_blob(store.layout, path, blob)]
     contents = repository.blobs([files[path] for path in differing])
     theirs = {
@@ -66,6 +61,8 @@ class _Plan:
         self._theirs, self._all_of_theirs = theirs, all_of_theirs
         self._drafts: dict[Kind, list[Draft]] = {kind: [] for kind in KINDS}
         self._recordings: dict[str, bytes] = {}
+        # Records under a redacted id that are not the one which was redacted.
+        self._unlike: list[tuple[Kind, str, JsonObject, Copies, JsonObject]] = []
         self._standing = standing_of(store)
         self.refusals: list[RosError] = []
         targets = sorted({target for path in theirs if (target := record_at(path))})
@@ -95,6 +92,11 @@ class _Plan:
                     warnings.append(
                         f"{described(redaction)}, but its content is still here. See `ros ordo verify`."
                     )
+        for kind, name, facts, copies, redaction in self._unlike:
+            warnings.append(f"{described(redaction)}. Another record under that id is not restored.")
+            if kind is EFFECT:
+                redactor = Redactor(Amender(self._store), "another attempt was recorded under a redacted id")
+                redactor.declare(kind, redaction["recordId"], name, facts, copies)
         for name, data in self._recordings.items():
             writing.publish_file(layout, layout.normalized(RECORDING), name, data)
         for path, data in self._theirs.items():
@@ -111,7 +113,8 @@ class _Plan:
     def _consider(self, kind: Kind, name: str) -> JsonObject | None:
         """Plan for one record, and return its facts if it is to be added."""
         paths = mending.paths_of(kind, name)
-        if self._standing.of(kind, name, "redact"):
+        if redactions := self._standing.of(kind, name, "redact"):
+            self._note_if_unlike(kind, name, redactions)
             return None
         try:
             if kind.identity:
@@ -124,6 +127,12 @@ class _Plan:
         except RosError as error:
             self.refusals.append(DamagedLedger(f"{inert(paths[-1])}: {error}"))
         return None
+
+    def _note_if_unlike(self, kind: Kind, name: str, redactions: list[JsonObject]) -> None:
+        if kind.identity:
+            copies = Copies(*map(self._theirs.get, mending.paths_of(kind, name)))
+            if (facts := examine(kind, name, copies).facts) and not is_among(copies, redactions):
+                self._unlike.append((kind, name, facts, copies, redactions[-1]))
 
     def _consider_record(self, kind: Kind, name: str, paths: list[str]) -> JsonObject | None:
         ours = self._store.copies(kind, name)

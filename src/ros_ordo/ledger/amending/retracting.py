@@ -1,7 +1,7 @@
 """Withdraws a record from every view, and leaves it in the ledger."""
 
 from ros_ordo.errors import UnknownReference, UsageError
-from ros_ordo.ledger.amending.amender import Amender, traces_of
+from ros_ordo.ledger.amending.amender import Amender
 from ros_ordo.ledger.receipts import Receipt
 from ros_ordo.projections.standing import target_of
 from ros_ordo.quoting import inert, quoted
@@ -14,13 +14,14 @@ def retract(amender: Amender, kind: Kind, identity: str, reason: str) -> Receipt
     for earlier in amender.standing.all:
         is_same = earlier["action"] in ("retract", "redact") and target_of(earlier) == (kind.folder, name)
         if is_same and (kind is AMENDMENT or earlier in amender.standing.in_force):
-            return amender.repeat(earlier)
+            warnings = ("that amendment redacts the record.",) * (earlier["action"] == "redact")
+            return amender.repeat(earlier)._replace(warnings=warnings)
     found = store.read_all(kind, [name])
     if not found:
         raise absent(amender, kind, identity)
     if kind is AMENDMENT and (found[0]["action"] != "retract" or found[0]["kind"] == AMENDMENT.name):
         raise UsageError("of amendments, only the retraction of a record can be retracted.")
-    return amender.issue("retract", kind, identity, reason, **traces_of(kind, found[0]))
+    return amender.issue("retract", kind, identity, reason, **amender.traces_of(kind, found[0]))
 
 
 def absent(amender: Amender, kind: Kind, identity: str) -> UnknownReference:

@@ -146,7 +146,8 @@ class Judge:
             return
         resolution = f"resolution {quoted(resolution_id)}"
         if basis.resolution is None:
-            yield doubt(f"{resolution} is not in this ledger.")
+            if not self._catalog.standing.of(RESOLUTION, file_name(resolution_id), "redact"):
+                yield doubt(f"{resolution} is not in this ledger.")
         elif basis.resolution["stateFingerprint"] != handoff["authority"]["stateFingerprint"]:
             yield staleness(f"its state fingerprint disagrees with that of {resolution}.")
         for recording in self._recordings.superseding(resolution_id)[:1]:

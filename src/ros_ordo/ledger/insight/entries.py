@@ -40,7 +40,8 @@ def each_resolution(catalog: Catalog, ids: Sequence[str]) -> Iterator[JsonObject
 def assessments(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
     entries = {entry["assessmentId"]: entry for entry in read(catalog, ASSESSMENT, ids)}
     selected = set()
-    for rivals in assessment_ids(catalog, {entry["resolutionId"] for entry in entries.values()}).values():
+    assessed = {entry["resolutionId"] for entry in entries.values()} - catalog.standing.withdrawn(RESOLUTION)
+    for rivals in assessment_ids(catalog, assessed).values():
         unread = catalog.facts(ASSESSMENT, (i for i in rivals if i not in entries))
         if winner := _selected(unread + [entries[i] for i in rivals if i in entries]):
             selected.add(winner["assessmentId"])

@@ -36,10 +36,13 @@ class Export:
     def chunks(self) -> Iterator[bytes]:
         # Listed in reverse order of publishing, so that no assessment comes without its resolution.
         names = {kind: self._store.names(kind) for kind in reversed(self._kinds)}
+        standing = standing_of(self._store)
         for kind in self._kinds:
+            if redacted := {name for folder, name in standing.redactions() if folder == kind.folder}:
+                names[kind] = [name for name in names[kind] if name not in redacted]
             if self._form == "csv":
                 yield spreadsheet.header(kind)
-                work = partial(_as_rows, kind, standing_of(self._store).withdrawn(kind))
+                work = partial(_as_rows, kind, standing.withdrawn(kind))
             else:
                 work = partial(_as_lines, kind)
             for part in self._store.in_parts(kind, names[kind], work):
