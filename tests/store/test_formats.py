@@ -8,7 +8,7 @@ import pytest
 from ros_ordo import Conflict, DamagedLedger, InvalidRecord, Ledger
 from ros_ordo.records.kinds import KINDS
 from tests.support.processes import ordo
-from tests.support.records import FIXTURES, assessment, paths, resolution, snapshot, write, writer
+from tests.support.records import FIXTURES, assessment, paths, resolution, search, snapshot, write, writer
 
 
 def thawed(name, root, crlf=False):
@@ -56,6 +56,18 @@ def test_frozen_seals_and_recordings_still_hold_and_are_written_alike(root):
         name="release",
     )
     assert (ledger.seal().seal, snapshot(root)) == (anchor.strip(), before)
+
+
+def test_frozen_amendments_stay_in_force(root):
+    ledger = thawed("v1-amended", root)
+    verification = ledger.verify(seals=[(root / "SEAL").read_text()])
+    assert (verification.findings, len(verification.amendments)) == ((), 4)
+    kept = ledger.current("res-1")
+    assert (kept["resolution"]["startedAt"][:4], kept["assessment"]) == ("2025", None)
+    assert ledger.check_handoff(name="release").status == "stale"
+    assert b"publish-2.4.0" in ordo(root, "effects", "--open").stdout
+    with pytest.raises(Conflict, match="redacted"):
+        ledger.observe_search(search("search-1"))
 
 
 def test_we_still_write_format_one(ledger, root):
