@@ -6,6 +6,7 @@ from ros_ordo.errors import (
     BatchRefused,
     Conflict,
     DamagedLedger,
+    DatabaseError,
     HistoryUnavailable,
     InvalidAuthority,
     InvalidInput,
@@ -34,6 +35,7 @@ __all__ = [
     "Conflict",
     "CurrentView",
     "DamagedLedger",
+    "DatabaseError",
     "Dossier",
     "Effect",
     "ExportReceipt",
@@ -49,12 +51,12 @@ __all__ = [
     "Listing",
     "Receipt",
     "Resolution",
-    "Restoration",
     "RosError",
     "Sealing",
     "Search",
     "Stats",
     "StorageError",
+    "Transfer",
     "UnknownReference",
     "UnsupportedVersion",
     "UsageError",
@@ -67,7 +69,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ros_ordo.ledger.amending.merging import Clash
-    from ros_ordo.ledger.amending.restoring import Restoration
+    from ros_ordo.ledger.amending.transferring import Transfer
     from ros_ordo.ledger.api import Ledger
     from ros_ordo.ledger.insight.dossier import Dossier
     from ros_ordo.ledger.insight.exporting import ExportReceipt
@@ -87,7 +89,7 @@ else:
     # Loaded on first use: the shapes import pydantic, which takes longer than a whole command.
     _HOMES = {
         "ledger.amending.merging": ("Clash",),
-        "ledger.amending.restoring": ("Restoration",),
+        "ledger.amending.transferring": ("Transfer",),
         "ledger.api": ("Ledger",),
         "ledger.insight.dossier": ("Dossier",),
         "ledger.insight.exporting": ("ExportReceipt",),

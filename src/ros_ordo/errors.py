@@ -114,6 +114,12 @@ class StorageError(RosError):
     code = "io-error"
 
 
+class DatabaseError(StorageError):
+    """The database cannot be reached, or refused a request."""
+
+    code = "database-error"
+
+
 def located(file: str | None, line: int | None, message: str) -> str:
     if file is None:
         return message

@@ -33,7 +33,7 @@ def run(
             ending = _Ending("failed", "never started", _SIGNALLED + relay.ended_by)
         else:
             try:
-                relay.start(command, gate.history.journal.descriptor)
+                relay.start(command, gate.history.claim.descriptor)
             except OSError as error:
                 say(f"ERROR could-not-start: {inert(command[0])}: {error.strerror}.")
                 is_absent = isinstance(error, FileNotFoundError)
@@ -41,7 +41,7 @@ def run(
             else:
                 ending = _judge(relay.wait(timeout), relay, failed_on)
                 if relay.was_cut_short:
-                    gate.history.journal.leave_lock_to_others()
+                    gate.history.claim.leave_lock_to_others()
         try:
             gate.end(ending.outcome, ending.summary)
         except RosError as error:

@@ -24,12 +24,13 @@ class Gate:
     ) -> None:
         self._link = None if resolution_id is None else filled_text("the resolution id", resolution_id)
         self._persist = how if how is None or callable(how) else filled_text("the persist command", how)
-        if how is None and not ephemeral and is_on_ci():
+        if how is None and not ephemeral and not ledger.is_shared and is_on_ci():
             raise NotPersisted(
                 "CI is set, and a runner forgets its disk, so a re-run would repeat the effect. Give "
                 "--persist a command that pushes the ledger, or --ephemeral if this disk lasts or a repeat "
                 "does no harm."
             )
+        self._is_shared = ledger.is_shared
         self.history = EffectHistory(ledger, effect_id)
         self.attempted_at: str | None = None
 
@@ -66,7 +67,9 @@ class Gate:
             except NotPersisted as error:
                 error.args = (f"{error} The effect was not started.",)
                 raise
-            # Persisting may have fetched the attempt of another machine, which then was first.
+        if self._persist is not None or self._is_shared:
+            # Persisting may have fetched the attempt of another machine, which then was first. And a database
+            # that restarted has dropped our lock. Of two that each write and then read, one sees the other.
             self._require_clear()
 
     def _require_clear(self) -> None:

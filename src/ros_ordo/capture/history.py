@@ -1,4 +1,4 @@
-"""All that is known of one effect, in this worktree and beside it, under that effect's lock."""
+"""All that is known of one effect, under that effect's lock."""
 
 from __future__ import annotations
 
@@ -9,13 +9,12 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any, cast
 
 from ros_ordo import Ledger, attempts_of
+from ros_ordo.capture.claims import claim_on
 from ros_ordo.capture.errors import EffectInProgress, NotPersisted
 from ros_ordo.capture.filling import new_id, now
-from ros_ordo.capture.journal import Journal
-from ros_ordo.capture.worktrees import family_of
 from ros_ordo.checks import filled_text
 from ros_ordo.errors import reporting_io
-from ros_ordo.quoting import inert, quoted
+from ros_ordo.quoting import quoted
 
 if TYPE_CHECKING:
     from ros_ordo import Amendment, Attempt, Effect
@@ -31,20 +30,18 @@ class EffectHistory:
         self._observations: dict[tuple[str, ...], Any] = {}
         self._withdrawals: list[Amendment] = []
         with reporting_io("lock the effect"):
-            self._family = family_of(ledger.folder)
-            self.journal = Journal(self._family.shared, f"{self._family.inside}\0{self.effect_id}")
+            self.claim = claim_on(ledger, self.effect_id)
 
     def close(self) -> None:
-        self.journal.close()
+        self.claim.close()
 
     def lock(self) -> None:
         with reporting_io("lock the effect"):
-            if self.journal.lock():
+            if self.claim.lock():
                 return
         raise EffectInProgress(
             f"effect {quoted(self.effect_id)} is being run or settled right now. Wait for that to end.\n"
-            f"If its wrapper was killed, part of the command lives on, "
-            f"and has {inert(self.journal.path)} open."
+            f"{self.claim.hint}"
         )
 
     def persist(self, how: Persist | None) -> None:
@@ -62,8 +59,8 @@ class EffectHistory:
 
     def read(self) -> None:
         with reporting_io("read the effect's journal"):
-            found = [seen | {"effectId": self.effect_id} for seen in self.journal.observations()]
-        for ledger in (self._ledger, *map(Ledger, self._family.other_roots)):
+            found = [seen | {"effectId": self.effect_id} for seen in self.claim.observations()]
+        for ledger in self.claim.ledgers:
             found += ledger.observations(self.effect_id)
             self._withdrawals += ledger.withdrawals(self.effect_id)
         withdrawn = {each["recordId"] for each in self._withdrawals if each["action"] != "merge"}
@@ -114,7 +111,7 @@ class EffectHistory:
         with reporting_io("write the effect's journal"):
             # No text of the caller's goes in, since `redact` could not reach it there.
             result = "" if observation["reconciledAt"] else None
-            self.journal.add(
+            self.claim.add(
                 observation | {"effectId": "", "resolutionId": None, "reconciliationResult": result}
             )
         return attempted_at or time

@@ -8,14 +8,11 @@ import hashlib
 import json
 import os
 import sys
-import time
 from contextlib import suppress
 from typing import Any
 
 from ros_ordo import durable
 
-# Long enough for a holder that is only checking, or whose command is just dying.
-_PAUSES = (0.001, 0.005, 0.02, 0.05, 0.1, 0.2)
 _TO_APPEND = os.O_RDWR | os.O_CREAT | os.O_APPEND | durable.BINARY
 
 if sys.platform == "win32":
@@ -52,14 +49,11 @@ class Journal:
         self.descriptor = _open(self.path)
         self._is_locked = False
 
-    def lock(self) -> bool:
+    def try_lock(self) -> bool:
         """Take the lock, unless another holds it. The system drops it with the last process that has it."""
-        for pause in (*_PAUSES, 0):
-            with suppress(BlockingIOError, PermissionError):
-                _set_lock(self.descriptor, held=True)
-                self._is_locked = True
-                break
-            time.sleep(pause)
+        with suppress(BlockingIOError, PermissionError):
+            _set_lock(self.descriptor, held=True)
+            self._is_locked = True
         return self._is_locked
 
     def leave_lock_to_others(self) -> None:

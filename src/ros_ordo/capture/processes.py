@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from types import FrameType
 from typing import TYPE_CHECKING
 
@@ -44,13 +44,13 @@ class Relay:
             for number, handler in earlier.items():
                 signal.signal(number, handler)
 
-    def start(self, command: Sequence[str], lock: int) -> None:
+    def start(self, command: Sequence[str], lock: int | None) -> None:
         """The command shares the lock, so that nobody settles an effect that outlives its killed wrapper."""
-        os.set_inheritable(lock, True)
-        try:
+        with ExitStack() as afterwards:
+            if lock is not None:
+                os.set_inheritable(lock, True)
+                afterwards.callback(os.set_inheritable, lock, False)
             self._command = subprocess.Popen(command, close_fds=False, preexec_fn=_dying_with_us())  # noqa: PLW1509
-        finally:
-            os.set_inheritable(lock, False)
         if self.ended_by and sys.platform != "win32":
             self._command.send_signal(self.ended_by)
 

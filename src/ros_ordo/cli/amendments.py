@@ -6,14 +6,13 @@ from ros_ordo.cli.options import (
     FOUND_SOMETHING,
     example,
     json_option,
+    ledger_options,
     open_ledger,
-    root_option,
     single_option,
 )
 from ros_ordo.cli.streams import report, show_result
-from ros_ordo.formats.figures import counted
 from ros_ordo.ledger.receipts import Receipt
-from ros_ordo.quoting import abridged, inert, quoted
+from ros_ordo.quoting import inert, quoted
 from ros_ordo.render import text
 
 
@@ -34,7 +33,7 @@ def _retract(kind: str, identity: str, reason: str, as_json: bool) -> None:
 def _redact(kind: str, identity: str, reason: str, as_json: bool) -> None:
     _show_receipts("redacted", open_ledger().redact(kind, identity, reason=reason), as_json)
     report(
-        "WARNING git's history, other clones and exports may still hold it. If it was a secret, rotate it."
+        "WARNING git's history, backups, clones and exports may still hold it. If it was a secret, rotate it."
     )
 
 
@@ -48,16 +47,6 @@ def _resolve_merge(
     return FOUND_SOMETHING if any(clash.kept is None for clash in clashes) else 0
 
 
-def _restore(reference: str, keep_going: bool, as_json: bool) -> None:
-    records, handoffs, seals, warnings = open_ledger().restore(reference, keep_going=keep_going)
-    for warning in abridged(warnings):
-        report(f"WARNING {warning}")
-    line = (
-        f"restored {counted(records, 'record')}, {counted(handoffs, 'handoff')} and {counted(seals, 'seal')}"
-    )
-    show_result(as_json, {"records": records, "handoffs": handoffs, "seals": seals}, [line])
-
-
 def _withdrawal_parameters() -> list[click.Parameter]:
     return [
         click.Argument(["kind"]),
@@ -66,7 +55,7 @@ def _withdrawal_parameters() -> list[click.Parameter]:
             "--reason", metavar="TEXT", required=True, filled=True, help="Why. It is kept for good."
         ),
         json_option(),
-        root_option(),
+        *ledger_options(),
     ]
 
 
@@ -105,28 +94,8 @@ COMMANDS = {
                 help="Theirs, where git has no conflict left; ours is then HEAD.",
             ),
             json_option(),
-            root_option(),
+            *ledger_options(),
             click.Argument(["identity"], metavar="[ID]", required=False),
-        ],
-    ),
-    "restore": click.Command(
-        "restore",
-        callback=_restore,
-        help="Bring back the records that a commit has and the ledger lacks.\n\n"
-        "It only adds. If an id has other facts there, it restores nothing.",
-        epilog=example("git add .ros && git commit --quiet --message Record", "ros ordo restore --from HEAD"),
-        params=[
-            single_option(
-                "--from",
-                "reference",
-                metavar="GIT_REF",
-                required=True,
-                filled=True,
-                help="A commit or branch.",
-            ),
-            click.Option(["--keep-going"], is_flag=True, help="Restore all but the conflicts; still exit 1."),
-            json_option(),
-            root_option(),
         ],
     ),
 }

@@ -1,18 +1,20 @@
 """The command tree, and the one place that turns errors into messages and exit codes."""
 
+import re
 from importlib import import_module
 from typing import Any
 
 import click
 
 from ros_ordo import __version__
-from ros_ordo.cli.options import root_option
+from ros_ordo.cli.options import ledger_options
 from ros_ordo.cli.streams import report
 from ros_ordo.errors import RosError, StorageError, UsageError
 from ros_ordo.quoting import inert
 
 _CLOSED_PIPE = 141
 _INTERRUPTED = 130
+_CREDENTIALS = r"(?:(?<=postgresql://)|(?<=postgres://))(?!USER:)\S*:\S*(?=@)|(?<=password=)[^\s&]+"
 
 
 class LazyGroup(click.Group):
@@ -44,7 +46,7 @@ ordo = LazyGroup(
     name="ordo",
     help="Record decisions, assessments, searches and effects, and project views of them.",
     epilog="\b\nExample:\n  ros ordo example resolution | ros ordo ingest --input -",
-    params=[root_option()],
+    params=[*ledger_options()],
     homes={
         "ingest": "writers",
         "assess": "writers",
@@ -67,7 +69,8 @@ ordo = LazyGroup(
         "retract": "amendments",
         "redact": "amendments",
         "resolve-merge": "amendments",
-        "restore": "amendments",
+        "restore": "transfers",
+        "copy": "transfers",
         "schema": "reference",
         "example": "reference",
     },
@@ -76,7 +79,7 @@ capture = LazyGroup(
     name="capture",
     help="Write records without hand-made JSON: wrap a command, run a search, or state a decision.",
     epilog="\b\nExample:\n  ros capture decision --choice ship",
-    params=[root_option()],
+    params=[*ledger_options()],
     homes={
         "decision": "capture_records",
         "assessment": "capture_records",
@@ -89,7 +92,7 @@ ros = LazyGroup(
     name="ros",
     help="Durable, checkable memory for work done by AI agents.",
     epilog="\b\nExample:\n  ros ordo --help",
-    params=[root_option()],
+    params=[*ledger_options()],
     commands=[ordo, capture],
     homes={"mcp": "server", "completion": "completion"},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -120,5 +123,6 @@ def run() -> int:
 def _fail(error: RosError) -> int:
     if isinstance(error.__cause__, BrokenPipeError):
         return _CLOSED_PIPE
-    report(f"ERROR {error.code}: {error}")
+    # Click and others repeat an argument that is out of place, and it may be a database's URL.
+    report(re.sub(_CREDENTIALS, "...", f"ERROR {error.code}: {error}"))
     return 2 if isinstance(error, UsageError) else 1

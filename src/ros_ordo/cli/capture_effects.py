@@ -9,9 +9,9 @@ from ros_ordo.capture.errors import AlreadySucceeded
 from ros_ordo.cli.options import (
     example,
     json_option,
+    ledger_options,
     open_ledger,
     persist_options,
-    root_option,
     single_option,
 )
 from ros_ordo.cli.streams import report, show_result
@@ -92,7 +92,7 @@ COMMANDS = {
             ),
             single_option("--timeout", metavar="SECONDS", type=float, help="Then end it, and leave unknown."),
             *persist_options(),
-            root_option(),
+            *ledger_options(),
             click.Argument(["command"], nargs=-1, required=True, type=click.UNPROCESSED),
         ],
     ),
@@ -114,7 +114,7 @@ COMMANDS = {
             ),
             persist_options()[0],
             json_option(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ros_ordo.cli.options import example, file_argument, open_ledger, root_option, single_option
+from ros_ordo.cli.options import example, file_argument, ledger_options, open_ledger, single_option
 from ros_ordo.cli.streams import show
 from ros_ordo.quoting import inert
 
@@ -94,7 +94,7 @@ COMMANDS = {
             _count("--output-tokens", "Likewise."),
             _count("--cached-input-tokens", "Likewise."),
             _text("--cost", "TEXT", "Likewise; a plain number can be summed."),
-            root_option(),
+            *ledger_options(),
         ],
     ),
     "assessment": click.Command(
@@ -118,7 +118,7 @@ COMMANDS = {
             _texts("--limitation limitations", "TEXT", "What the judgement does not cover."),
             _text("--assessed-at", "TIME", "When, with its offset. Default: now."),
             *_shared_options(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from ros_ordo.cli.options import example, file_argument, json_option, open_ledger, root_option, single_option
+from ros_ordo.cli.options import (
+    example,
+    file_argument,
+    json_option,
+    ledger_options,
+    open_ledger,
+    single_option,
+)
 from ros_ordo.cli.streams import report, show_result
 from ros_ordo.quoting import inert, visible
 
@@ -55,7 +62,7 @@ COMMANDS = {
             click.Option(["--ignore-case", "-i"], is_flag=True, help="Match in any case."),
             click.Option(["--fixed-strings", "-F"], is_flag=True, help="Take the pattern as plain text."),
             json_option(),
-            root_option(),
+            *ledger_options(),
             click.Argument(["paths"], metavar="[PATH]...", nargs=-1, type=click.Path(readable=False)),
         ],
     ),

@@ -6,8 +6,8 @@ from ros_ordo.cli.options import (
     FOUND_SOMETHING,
     example,
     json_option,
+    ledger_options,
     open_ledger,
-    root_option,
     single_option,
 )
 from ros_ordo.cli.streams import show_result
@@ -72,7 +72,7 @@ COMMANDS = {
                 ["--repair"], is_flag=True, help="First rebuild normalized copies from sound raw ones."
             ),
             json_option(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
     "seal": click.Command(
@@ -81,7 +81,7 @@ COMMANDS = {
         help="Checkpoint the digest of every file not yet sealed.\n\nPrints one digest that covers the whole "
         "ledger. Keep it where the ledger's writers cannot change it, for `verify --seal`.",
         epilog=example("ros ordo seal"),
-        params=[json_option(), root_option()],
+        params=[json_option(), *ledger_options()],
     ),
     "effects": click.Command(
         "effects",
@@ -96,7 +96,7 @@ COMMANDS = {
             click.Option(["--open", "only_open"], is_flag=True, help="Only open attempts."),
             click.Option(["--fail-on-open"], is_flag=True, help="Exit 3 if any attempt shown is open."),
             json_option(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

@@ -42,4 +42,8 @@ def filter_options(names: Iterable[str] = _MEANINGS) -> list[click.Option]:
 def warn_if_absent(ledger: "Ledger") -> None:
     """An empty answer from the wrong folder would pass for a true one."""
     if not ledger.exists():
-        report(f"WARNING there is no ledger under {inert(str(ledger.root))}. Check --root.")
+        report(
+            f"WARNING there is no {ledger.place}. Check --store and --ledger."
+            if ledger.is_shared
+            else f"WARNING there is no ledger under {inert(ledger.folder)}. Check --root."
+        )

@@ -7,8 +7,8 @@ from ros_ordo.cli.options import (
     example,
     input_argument,
     json_option,
+    ledger_options,
     open_ledger,
-    root_option,
     single_option,
 )
 from ros_ordo.cli.streams import show_result
@@ -53,7 +53,7 @@ COMMANDS = {
         callback=_check,
         help="Say whether a handoff still holds.\n\nExits 0 if it is fresh, and 3 if it is stale or unknown.",
         epilog=example(_RECORD_ONE, _RECORD_TWO, "ros ordo check-handoff --name release"),
-        params=[*_handoff_options(), json_option(), root_option()],
+        params=[*_handoff_options(), json_option(), *ledger_options()],
     ),
     "brief": click.Command(
         "brief",
@@ -67,7 +67,7 @@ COMMANDS = {
                 "--max-chars", metavar="N", type=int, help=f"The budget. Default: {DEFAULT_BUDGET}."
             ),
             json_option(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ros_ordo.cli.filters import filter_options, warn_if_absent
-from ros_ordo.cli.options import example, json_option, open_ledger, root_option
+from ros_ordo.cli.options import example, json_option, ledger_options, open_ledger
 from ros_ordo.cli.streams import show_result
 from ros_ordo.ledger.insight.vocabulary import FILTERS
 from ros_ordo.render import measures
@@ -33,13 +33,13 @@ COMMANDS = {
         callback=_calibration,
         help=f"Say, for each group, whether stated confidence is borne out.\n\n{_GROUPS}",
         epilog=example("ros ordo calibration --since 2026-10-01"),
-        params=[*filter_options(FILTERS["measures"]), json_option(), root_option()],
+        params=[*filter_options(FILTERS["measures"]), json_option(), *ledger_options()],
     ),
     "stats": click.Command(
         "stats",
         callback=_stats,
         help=f"Give each group's outcomes, verdicts, latency, tokens and cost.\n\n{_GROUPS}",
         epilog=example("ros ordo stats --json"),
-        params=[*filter_options(FILTERS["measures"]), json_option(), root_option()],
+        params=[*filter_options(FILTERS["measures"]), json_option(), *ledger_options()],
     ),
 }

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 
 FOUND_SOMETHING = 3
 
-_ROOT = "ros.root"
-
 
 def single_option(*names: str, filled: bool = False, **attributes: Any) -> click.Option:
     """An option that takes one value. Click alone would keep the last of several in silence."""
@@ -26,21 +24,38 @@ def single_option(*names: str, filled: bool = False, **attributes: Any) -> click
     return click.Option(names, multiple=True, callback=only_value, **attributes)
 
 
-def root_option() -> click.Option:
-    def remember(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> None:
-        earlier = (ctx.meta[_ROOT],) if ctx.meta.get(_ROOT) else ()
-        ctx.meta[_ROOT] = _only(ctx, option, (*earlier, *values), filled=True)
+def ledger_options() -> list[click.Option]:
+    """They say which ledger, and may stand at any level of the command line."""
 
-    return click.Option(
-        ["--root"],
-        metavar="DIR",
-        type=click.Path(file_okay=False, readable=False),
-        multiple=True,
-        callback=remember,
-        expose_value=False,
-        help="The folder that holds .ros/ordo; relative file options then start there. "
-        "Default: ROS_ROOT, else the nearest ledger or repository upward.",
-    )
+    def remember(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> None:
+        key = f"ros.{option.name}"
+        earlier = (ctx.meta[key],) if ctx.meta.get(key) else ()
+        ctx.meta[key] = _only(ctx, option, (*earlier, *values), filled=True)
+
+    shared: dict[str, Any] = {"multiple": True, "callback": remember, "expose_value": False}
+    return [
+        click.Option(
+            ["--root"],
+            metavar="DIR",
+            type=click.Path(file_okay=False, readable=False),
+            help="The folder that holds .ros/ordo; relative file options then start there. "
+            "Default: ROS_ROOT, else the nearest ledger or repository upward.",
+            **shared,
+        ),
+        click.Option(
+            ["--store"],
+            metavar="URL",
+            help="A PostgreSQL database that keeps the records, or the word files. "
+            "Default: ROS_STORE, else files.",
+            **shared,
+        ),
+        click.Option(
+            ["--ledger"],
+            metavar="NAME",
+            help="Which ledger of that database. Default: ROS_LEDGER, else default.",
+            **shared,
+        ),
+    ]
 
 
 def _only(ctx: click.Context, option: click.Parameter, values: tuple[str, ...], filled: bool) -> str | None:
@@ -51,15 +66,27 @@ def _only(ctx: click.Context, option: click.Parameter, values: tuple[str, ...], 
     return values[0] if values else None
 
 
+def given(option: str) -> str | None:
+    """The value of one of the `ledger_options`."""
+    value: str | None = click.get_current_context().meta.get(f"ros.{option}")
+    return value
+
+
 def open_ledger() -> "Ledger":
+    return opened(given("root"), given("store"), given("ledger"))
+
+
+def opened(root: str | None, store: str | None, name: str | None) -> "Ledger":
     from ros_ordo.ledger.api import Ledger
 
-    return Ledger(click.get_current_context().meta.get(_ROOT))
+    ledger = Ledger(root, store=store, name=name)
+    click.get_current_context().call_on_close(ledger.close)
+    return ledger
 
 
 def file_argument(name: str) -> str:
     """A file option is relative to --root, where that is given."""
-    return os.path.join(click.get_current_context().meta.get(_ROOT) or "", name)
+    return os.path.join(given("root") or "", name)
 
 
 def input_argument(name: str) -> "Input":

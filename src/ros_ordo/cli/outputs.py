@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ros_ordo.cli.filters import filter_options, warn_if_absent
-from ros_ordo.cli.options import example, file_argument, open_ledger, root_option, single_option
+from ros_ordo.cli.options import example, file_argument, ledger_options, open_ledger, single_option
 from ros_ordo.cli.streams import report, show
 from ros_ordo.errors import reporting_io
 from ros_ordo.ledger.insight.vocabulary import EXPORT_FORMATS, FILTERS, REPORT_FORMATS
@@ -70,7 +70,7 @@ COMMANDS = {
             _output_option(required=False),
             _format_option(list(REPORT_FORMATS)),
             *filter_options(FILTERS["measures"]),
-            root_option(),
+            *ledger_options(),
         ],
     ),
     "export": click.Command(
@@ -86,7 +86,7 @@ COMMANDS = {
             _output_option(required=True),
             _format_option(list(EXPORT_FORMATS)),
             single_option("--kind", metavar="KIND", help="Only one kind, such as resolutions."),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ros_ordo.cli.filters import filter_options, warn_if_absent
-from ros_ordo.cli.options import example, json_option, open_ledger, root_option, single_option
+from ros_ordo.cli.options import example, json_option, ledger_options, open_ledger, single_option
 from ros_ordo.cli.streams import report, show, show_json, show_result
 from ros_ordo.errors import UsageError
 from ros_ordo.ledger.insight.vocabulary import PLURALS, singular
@@ -59,7 +59,7 @@ COMMANDS = {
             ),
             single_option("--limit", metavar="N", type=int, help="At most this many. Default: all."),
             json_option(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
     "show": click.Command(
@@ -75,7 +75,7 @@ COMMANDS = {
             ),
             click.Option(["--raw"], is_flag=True, help="Print only the record, byte for byte as received."),
             json_option(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 
 from ros_ordo import published
-from ros_ordo.cli.options import example, root_option
+from ros_ordo.cli.options import example, ledger_options
 from ros_ordo.cli.streams import show_json
 from ros_ordo.records.codec import encode
 
@@ -19,7 +19,7 @@ def _printer(load: Callable[[str], object], names: tuple[str, ...], purpose: str
         callback=lambda name: show_json(encode(load(name))),
         help=f"{purpose}\n\nNAME is one of {', '.join(names)}.",
         epilog=example(f"ros ordo {load.__name__} {names[0]}"),
-        params=[click.Argument(["name"], shell_complete=complete), root_option()],
+        params=[click.Argument(["name"], shell_complete=complete), *ledger_options()],
     )
 
 

@@ -4,7 +4,7 @@ import gc
 
 import click
 
-from ros_ordo.cli.options import example, open_ledger, persist_options, root_option
+from ros_ordo.cli.options import example, ledger_options, open_ledger, persist_options
 from ros_ordo.errors import UsageError
 
 
@@ -30,7 +30,7 @@ COMMANDS = {
         params=[
             click.Option(["--read-only"], is_flag=True, help="Offer no tool that writes."),
             *persist_options(),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

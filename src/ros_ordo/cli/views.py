@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ros_ordo.cli.options import example, file_argument, open_ledger, root_option, single_option
+from ros_ordo.cli.options import example, file_argument, ledger_options, open_ledger, single_option
 from ros_ordo.cli.streams import show_json
 from ros_ordo.records.codec import encode
 
@@ -55,7 +55,7 @@ COMMANDS = {
         help="Print the resolution that you declare current, with its assessment.\n\n"
         "Of several assessments, the one with the greatest assessedAt, then recordedAt, then id is shown.",
         epilog=example("ros ordo current --resolution-id res-1"),
-        params=[*_authority_options(required=True), root_option()],
+        params=[*_authority_options(required=True), *ledger_options()],
     ),
     "handoff": click.Command(
         "handoff",
@@ -104,7 +104,7 @@ COMMANDS = {
                 multiple=True,
                 help="Record the state of this effect too. Repeatable.",
             ),
-            root_option(),
+            *ledger_options(),
         ],
     ),
 }

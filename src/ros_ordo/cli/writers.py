@@ -4,7 +4,7 @@ from functools import partial
 
 import click
 
-from ros_ordo.cli.options import example, input_argument, open_ledger, root_option
+from ros_ordo.cli.options import example, input_argument, ledger_options, open_ledger
 from ros_ordo.cli.progress import progress_bar
 from ros_ordo.cli.streams import report, show
 from ros_ordo.errors import UsageError
@@ -54,7 +54,7 @@ def _command(name: str, kind: str | None, purpose: str, *example_lines: str) -> 
             ),
             click.Option(["--dry-run"], is_flag=True, help="Validate and compare, but write nothing."),
             click.Option(["--keep-going"], is_flag=True, help="Store a batch's good records; still exit 1."),
-            root_option(),
+            *ledger_options(),
         ],
     )
 

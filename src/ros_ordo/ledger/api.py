@@ -35,10 +35,11 @@ if TYPE_CHECKING:
 
 
 class Ledger(Insight, Amending):
-    """The ledger under `root`/.ros/ordo.
+    """The ledger under `root`/.ros/ordo, or the one called `name` in the PostgreSQL database at `store`.
 
     Without `root` it is `ROS_ROOT`, else the nearest folder upward that holds `.ros/ordo` or `.git`, else
-    the working folder. An instance holds no open file and no records, so threads may share one.
+    the working folder. `store` and `name` default to `ROS_STORE` and `ROS_LEDGER`. An instance holds no open
+    file and no records, so threads may share one.
     """
 
     def ingest(self, record: Input, *, dry_run: bool = False) -> Receipt:
@@ -85,7 +86,7 @@ class Ledger(Insight, Amending):
         """Project the resolution that you declare current, with its selected assessment."""
         resolution_id = checks.text("resolution_id", resolution_id)
         superseded_ids = declared_superseded(resolution_id, checks.texts("superseded", superseded))
-        with reporting_io("read the ledger"):
+        with self._reading():
             standing = standing_of(self._store)
             resolution, assessments = self._authority(standing, resolution_id, superseded_ids)
             retracted = self._store.read_all(RESOLUTION, map(file_name, standing.withdrawn(RESOLUTION)))
@@ -139,7 +140,7 @@ class Ledger(Insight, Amending):
         superseded_ids = declared_superseded(resolution_id, checks.texts("superseded", superseded))
         resolution = None
         if resolution_id is not None:
-            with reporting_io("read the ledger"):
+            with self._reading():
                 resolution = self._authority(standing_of(self._store), resolution_id, superseded_ids)[0]
         handoff = handoff_view(revision, source, resolution, superseded_ids, statements)
         if output is not None:
@@ -148,7 +149,7 @@ class Ledger(Insight, Amending):
         if record:
             from ros_ordo.ledger.handoffs import basis
 
-            with self._catalog("record the handoff") as catalog:
+            with self._catalog("record the handoff", writes=True) as catalog:
                 basis.record(catalog, handoff, name, effect_ids)
         if output is not None:
             with reporting_io(f"write {inert(os.fspath(output))}"):
@@ -199,7 +200,7 @@ class Ledger(Insight, Amending):
     def observations(self, effect_id: str) -> list[Effect]:
         """The observations of one effect that count, in a stable order. `attempts_of` sums them up."""
         effect_id = checks.text("effect_id", effect_id)
-        with reporting_io("read the ledger"):
+        with self._reading():
             return cast(
                 "list[Effect]", counted(self._store, standing_of(self._store), EFFECT, "effectId", effect_id)
             )
@@ -218,6 +219,10 @@ class Ledger(Insight, Amending):
         since = None if since is None else checks.filled_text("since", since)
         if allow_amendments and since is None:
             raise UsageError("only --since objects to amendments, so --allow-amendments needs it.")
+        if since is not None:
+            self._require_files("--since compares with git's history")
+        if repair:
+            self._require_files("--repair mends damaged files")
         with reporting_io("verify the ledger"):
             return verify(self._store, since, checks.texts("seals", seals), repair, allow_amendments)
 
@@ -226,7 +231,7 @@ class Ledger(Insight, Amending):
         from ros_ordo.ledger.verification import seal
 
         with reporting_io("seal the ledger"):
-            return seal(self._store.layout)
+            return seal(self._store)
 
     def _judge(self, catalog: Catalog, handoff: Input | None, name: str | None) -> Verdict:
         from ros_ordo.ledger.handoffs.judging import Judge

@@ -7,10 +7,10 @@ from functools import cache
 from typing import TYPE_CHECKING, cast
 
 from ros_ordo.ledger.catalog import Catalog
-from ros_ordo.ledger.tables import EFFECTS
 from ros_ordo.projections.effects import OPEN_STATES, attempts_of, state_of
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import EFFECT
+from ros_ordo.store.columns import EFFECTS
 from ros_ordo.store.conditions import Condition
 
 if TYPE_CHECKING:

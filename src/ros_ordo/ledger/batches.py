@@ -1,21 +1,24 @@
 """Takes the records of many inputs through one intake."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
 from itertools import count
 from typing import IO
 
 from ros_ordo.errors import BatchRefused, InvalidInput, LimitExceeded, RosError, reporting_io
+from ros_ordo.ledger.admission import Given, admit
 from ros_ordo.ledger.inputs import Input, each_input, opened, read_up_to
 from ros_ordo.ledger.intake import Intake
 from ros_ordo.ledger.receipts import BatchReceipt
-from ros_ordo.ledger.tally import Place
 from ros_ordo.quoting import abridged
 from ros_ordo.records.codec import MAX_RECORD_BYTES
 from ros_ordo.records.kinds import Kind
 from ros_ordo.records.split import split
+from ros_ordo.store.cores import batched, on_every_core
 
 _CHUNK_BYTES = 1024 * 1024
+_RECORDS_IN_A_TASK = 1_000
 _MOST_EXPLAINED = 20
 # So many refusals mean the wrong file, and there is no use in reading on.
 _MOST_REFUSALS = 10_000
@@ -26,20 +29,21 @@ class Batch:
         self._intake = intake
         self._kind = kind
         self._keep_going = keep_going
-        self._positions = count()
+        self._is_plain = False
 
     def write(self, inputs: "Input | Iterable[Input]") -> BatchReceipt:
-        plain = False
-        with reporting_io("read the input"):
-            for number, (source, in_folder) in enumerate(each_input(inputs), 1):
-                plain = self._admit(source, f"input {number}") and number == 1 and not in_folder
-                if self._has_given_up():
+        tasks = batched(self._records(inputs), _size_of, _RECORDS_IN_A_TASK, _CHUNK_BYTES)
+        admissions = on_every_core(partial(admit, self._kind, self._intake.store.summarize), tasks)
+        with reporting_io("read the input"), closing(admissions):
+            for admission in admissions:
+                self._intake.take(admission)
+                if len(self._intake.tally.refused) >= _MOST_REFUSALS and not self._keep_going:
                     break
         with reporting_io("write to the ledger"):
             self._intake.settle(self._keep_going)
         tally = self._intake.tally
         receipt = BatchReceipt(
-            tally.status, tally.stored, tally.already_present, tuple(tally.warnings), plain
+            tally.status, tally.stored, tally.already_present, tuple(tally.warnings), self._is_plain
         )
         if refusals := tally.refusals():
             raise BatchRefused(
@@ -47,27 +51,24 @@ class Batch:
             )
         return receipt
 
-    def _admit(self, source: Input, file: str) -> bool:
-        """Admit the records of one input, and say whether it was one plain object."""
-        plain = False
-        try:
-            with opened(source) as (name, stream):
-                file = name or file
-                for raw, line in split(*_head_and_rest(stream)):
-                    self._intake.admit(self._kind, raw, Place(next(self._positions), file, line))
-                    plain = line is None
-                    # The batch is lost already, and a record past the limit may never end.
-                    if self._has_given_up() or (len(raw) > MAX_RECORD_BYTES and not self._keep_going):
-                        break
-        except (InvalidInput, LimitExceeded) as error:
-            self._intake.tally.refuse(Place(next(self._positions), file, error.line), error)
-        return plain
-
-    def _has_given_up(self) -> bool:
-        return len(self._intake.tally.refused) >= _MOST_REFUSALS and not self._keep_going
+    def _records(self, inputs: "Input | Iterable[Input]") -> Iterator[Given]:
+        positions = count()
+        for number, (source, in_folder) in enumerate(each_input(inputs), 1):
+            file, self._is_plain = f"input {number}", False
+            try:
+                with opened(source) as (name, stream):
+                    file = name or file
+                    for raw, line in split(*_head_and_rest(stream)):
+                        self._is_plain = line is None and number == 1 and not in_folder
+                        yield raw, next(positions), file, line
+                        # The batch is lost already, and a record past the limit may never end.
+                        if len(raw) > MAX_RECORD_BYTES and not self._keep_going:
+                            break
+            except (InvalidInput, LimitExceeded) as error:
+                yield error, next(positions), file, error.line
 
     def _explain(self, refusals: list[RosError], receipt: BatchReceipt) -> str:
-        total = next(self._positions)
+        total = self._intake.seen
         if total == 1 and not self._keep_going:
             return str(refusals[0])
         stored = "would be stored" if self._intake.tally.dry_run else "stored"
@@ -83,6 +84,10 @@ class Batch:
         explained = [f"[{error.code}] {error}".replace("\n", "\n  ") for error in refusals[:_MOST_EXPLAINED]]
         warnings = [f"WARNING {warning}" for warning in abridged(receipt.warnings) if self._keep_going]
         return "\n".join([f"{outcome}.", *explained, *_listed(refusals[_MOST_EXPLAINED:]), *warnings])
+
+
+def _size_of(given: Given) -> int:
+    return len(given[0]) if isinstance(given[0], bytes) else 0
 
 
 def _head_and_rest(stream: IO[bytes]) -> tuple[bytes, Iterator[bytes]]:

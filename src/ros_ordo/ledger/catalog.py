@@ -3,24 +3,27 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ros_ordo.ledger.references import standing_of
 from ros_ordo.projections.standing import Standing
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import JsonObject, Kind
+from ros_ordo.store.base import Store
+from ros_ordo.store.columns import TableSpec
 from ros_ordo.store.conditions import Condition, outside
-from ros_ordo.store.files import FileStore
-from ros_ordo.store.table import Table, TableSpec
+
+if TYPE_CHECKING:
+    from ros_ordo.store.base import Rows
 
 
 class Catalog(ExitStack):
     """Tables pick records out and count them. Whatever an answer says of one record comes from its files."""
 
-    def __init__(self, store: FileStore) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, Rows] = {}
 
     @cached_property
     def standing(self) -> Standing:

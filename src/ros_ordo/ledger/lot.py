@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from ros_ordo.errors import Conflict, RosError
-from ros_ordo.ledger.spool import Entry, Spool
+from ros_ordo.errors import Conflict, RosError, StorageError
+from ros_ordo.ledger.admission import Offer, unpacked
+from ros_ordo.ledger.spool import MOST_NAMES_IN_MEMORY, Directory, Entry, Queue, Spool
 from ros_ordo.ledger.tally import Place, Tally
 from ros_ordo.quoting import abridged, indented, quoted
 from ros_ordo.records.codec import decode_stored, encode
 from ros_ordo.records.copies import TOMBSTONE, read_facts
 from ros_ordo.records.facts import differences, unstored_members
 from ros_ordo.records.kinds import JsonObject, Kind
-from ros_ordo.store.files import FileStore
+from ros_ordo.store.base import Store
+from ros_ordo.store.cores import batched
 from ros_ordo.store.writing import Draft
 
 # A group shares its syncs. Its size bounds the memory used and what a kill can leave unfinished.
@@ -19,31 +21,48 @@ _GROUP_BYTES = 32 * 1024 * 1024
 
 
 class Lot:
-    def __init__(self, kind: Kind, store: FileStore, spool: Spool, tally: Tally) -> None:
+    def __init__(self, kind: Kind, store: Store, spool: Spool, tally: Tally) -> None:
         self.kind, self._store, self._spool, self._tally = kind, store, spool, tally
-        self.entries: list[Entry] = []
-        self.new: dict[str, Entry] = {}
+        self.entries, self.new = Queue(spool), Queue(spool)
+        self._new_by_name = Directory()
         # Stored records on which the answer rests, and which must therefore be durable.
         self.relied_on: set[str] = set()
         # Names that an amendment of the same batch redacts.
         self.redacted: set[str] = set()
         # Later entries with the same facts as a new one.
-        self._echoes: dict[str, list[Entry]] = {}
+        self._echoes = Queue(spool)
         # Entries whose name has a raw copy alone.
         self._unfinished: dict[str, Entry] = {}
 
+    def close(self) -> None:
+        self._new_by_name.close()
+
+    def offer(self, entry: Entry) -> Offer:
+        return unpacked(self._spool.read(entry.offset, entry.size))
+
+    def knows(self, name: str) -> bool:
+        """Whether others may refer to a name, without a look at the store."""
+        return name in self.relied_on or name in self.redacted or bool(self._new_by_name.find(name))
+
     def compare(self, entry: Entry) -> None:
         """Take an entry as new or as a repeat, or raise its conflict."""
-        if first := self.new.get(entry.name):
-            raw, normalized = self._spool.copies(first)
-            self._require_repeat(entry, raw, read_facts(self.kind, normalized), first.place)
-            self._echoes.setdefault(entry.name, []).append(entry)
+        if earlier := self._new_by_name.find(entry.name):
+            offer, first = self.offer(entry), unpacked(self._spool.read(*earlier))
+            if offer.raw != first.raw:
+                self._require_repeat(offer, first.raw, read_facts(self.kind, first.normalized), first.place)
+            self._echoes.append(entry)
         elif not self._repeats_stored(entry):
-            self.new[entry.name] = entry
+            self.new.append(entry)
+            self._new_by_name.add(entry)
+
+    def relieve(self) -> None:
+        """Keep the names that are relied on from filling the memory."""
+        if len(self.relied_on) > MOST_NAMES_IN_MEMORY:
+            self._sync_relied_on()
 
     def finish_others(self) -> None:
         """Complete the writes that others began, whatever becomes of our own records."""
-        for group in () if self._tally.dry_run else _groups(self._unfinished.values()):
+        for group in () if self._tally.dry_run else groups(self._unfinished.values()):
             records = ((entry.name, self._store.read(self.kind, entry.name)) for entry in group)
             self._store.publish(
                 self.kind, [Draft(name, None, encode(held.facts)) for name, held in records if held]
@@ -51,28 +70,30 @@ class Lot:
         self._unfinished.clear()
 
     def publish(self) -> Iterator[int]:
-        """Store the new records a group at a time, yielding each group's size once it is durable."""
+        """Store the new records a group at a time, yielding each group's size once it is published."""
         self._sync_relied_on()
-        for group in _groups(self.new.values()):
-            drafts = (Draft(entry.name, *self._spool.copies(entry)) for entry in group)
-            lost = set() if self._tally.dry_run else self._store.publish(self.kind, list(drafts))
-            for entry in group:
-                echoes = self._echoes.get(entry.name, ())
-                if entry.name in lost:
-                    self._compare_with_winner([entry, *echoes])
-                else:
-                    self._tally.stored += 1
-                    self._tally.already_present += len(echoes)
-            self.finish_others()
-            self._sync_relied_on()
+        outraced: set[str] = set()
+        for group in groups(self.new):
+            drafts = (Draft(entry.name, *self.offer(entry)[:3]) for entry in group)
+            lost = set() if self._tally.dry_run else self._store.publish(self.kind, drafts)
+            self._tally.stored += len(group) - len(lost)
+            self._compare_with_winners([entry for entry in group if entry.name in lost])
+            outraced |= lost
             yield len(group)
+        echoes = [entry for entry in self._echoes if entry.name in outraced]
+        self._tally.already_present += len(self._echoes) - len(echoes)
+        self._compare_with_winners(echoes)
 
-    def _compare_with_winner(self, outraced: list[Entry]) -> None:
+    def _compare_with_winners(self, outraced: list[Entry]) -> None:
         for entry in outraced:
             try:
                 self._repeats_stored(entry)
+            except StorageError:
+                raise
             except RosError as error:
-                self._tally.refuse(entry.place, error)
+                self._tally.refuse(self.offer(entry).place, error)
+        self.finish_others()
+        self._sync_relied_on()
 
     def _sync_relied_on(self) -> None:
         if self.relied_on and not self._tally.dry_run:
@@ -81,21 +102,22 @@ class Lot:
 
     def _repeats_stored(self, entry: Entry) -> bool:
         copies = self._store.copies(self.kind, entry.name)
-        if copies.raw == TOMBSTONE or (entry.name in self.redacted and copies == (None, None)):
-            identity = read_facts(self.kind, self._spool.copies(entry)[1])[self.kind.identity]
-            raise Conflict(
-                f"{self.kind.name} {quoted(identity)} was redacted, and its id cannot be used again.\n"
-                f"Record what should be kept under a new {self.kind.identity}.",
-                identity,
-            )
-        if copies == (None, None):
+        if copies == (None, None) and entry.name not in self.redacted:
             return False
-        if copies != self._spool.copies(entry):
+        offer = self.offer(entry)
+        if copies.raw == TOMBSTONE or copies == (None, None):
+            raise Conflict(
+                f"{self.kind.name} {quoted(offer.identity)} was redacted, and its id cannot be used again.\n"
+                f"Record what should be kept under a new {self.kind.identity}.",
+                offer.identity,
+            )
+        if copies != offer[:2]:
             held = self._store.read(self.kind, entry.name, copies)
             assert held
             if not held.finished:
                 self._unfinished[entry.name] = entry
-            self._require_repeat(entry, copies.raw, held.facts, None)
+            if offer.raw != copies.raw:
+                self._require_repeat(offer, copies.raw, held.facts, None)
         # A dry run finishes nothing, and must not call a record present that readers cannot see.
         if self._tally.dry_run and copies.normalized is None and entry.name not in self.relied_on:
             self._tally.stored += 1
@@ -105,14 +127,11 @@ class Lot:
         return True
 
     def _require_repeat(
-        self, entry: Entry, first_raw: bytes | None, first: JsonObject, origin: Place | None
+        self, offer: Offer, first_raw: bytes | None, first: JsonObject, origin: Place | None
     ) -> None:
-        """Hold an entry against the first record of its name, which is stored or stands at `origin`."""
-        raw, normalized = self._spool.copies(entry)
-        if raw == first_raw:
-            return
+        """Hold a record against the first of its name, which is stored or stands at `origin`."""
         kind = self.kind
-        offered = read_facts(kind, normalized)
+        offered = read_facts(kind, offer.normalized)
         if found := differences(kind, first, offered):
             where, label = (
                 (f"given at {origin.file}:{origin.line or 1}", "first") if origin else ("stored", "stored")
@@ -124,21 +143,12 @@ class Lot:
                 offered[kind.identity],
                 tuple(difference.member for difference in found),
             )
-        if unstored := unstored_members(offered, decode_stored(raw), decode_stored(first_raw or b"{}")):
+        if unstored := unstored_members(offered, decode_stored(offer.raw), decode_stored(first_raw or b"{}")):
             members = ", ".join(abridged(unstored))
             self._tally.warn(
-                entry.place, f"a repeat writes nothing, so these unlisted members are not stored: {members}"
+                offer.place, f"a repeat writes nothing, so these unlisted members are not stored: {members}"
             )
 
 
-def _groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    group: list[Entry] = []
-    size = 0
-    for entry in entries:
-        group.append(entry)
-        size += entry.size
-        if len(group) == GROUP_RECORDS or size >= _GROUP_BYTES:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+def groups(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    return batched(entries, lambda entry: entry.size, GROUP_RECORDS, _GROUP_BYTES)

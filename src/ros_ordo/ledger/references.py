@@ -1,6 +1,5 @@
 """Looks up the records that a record or a caller names, and what the amendments say of them."""
 
-import os
 from contextlib import closing
 
 from ros_ordo.errors import InvalidAuthority, UnknownReference
@@ -9,13 +8,13 @@ from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.copies import TOMBSTONE
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, RESOLUTION, JsonObject, Kind
-from ros_ordo.store.files import FileStore
+from ros_ordo.store.base import Store
 
 
-def standing_of(store: FileStore) -> Standing:
+def standing_of(store: Store) -> Standing:
     if not store.has_any(AMENDMENT):
         return Standing(())
-    from ros_ordo.ledger.tables import AMENDMENTS
+    from ros_ordo.store.columns import AMENDMENTS
 
     with closing(store.table(AMENDMENTS)) as table:
         standing = Standing(table.select(["facts"])[0])
@@ -27,15 +26,13 @@ def standing_of(store: FileStore) -> Standing:
     return standing
 
 
-def counted(
-    store: FileStore, standing: Standing, kind: Kind, member: str, reference: str
-) -> list[JsonObject]:
+def counted(store: Store, standing: Standing, kind: Kind, member: str, reference: str) -> list[JsonObject]:
     """The records that have this id in a member, but for those that were withdrawn."""
     found = store.referring_to(kind, member, reference)
     return [facts for facts in found if facts[kind.identity] not in standing.withdrawn(kind)]
 
 
-def authoritative(store: FileStore, standing: Standing, resolution_id: str) -> JsonObject:
+def authoritative(store: Store, standing: Standing, resolution_id: str) -> JsonObject:
     facts = ingested(store, resolution_id)
     withdrawals = standing.of(RESOLUTION, file_name(resolution_id), *WITHDRAWING)
     if withdrawals or facts is None:
@@ -44,7 +41,7 @@ def authoritative(store: FileStore, standing: Standing, resolution_id: str) -> J
     return facts
 
 
-def ingested(store: FileStore, resolution_id: str) -> JsonObject | None:
+def ingested(store: Store, resolution_id: str) -> JsonObject | None:
     """None stands for one that was redacted, which others may still refer to."""
     name = file_name(resolution_id)
     copies = store.copies(RESOLUTION, name)
@@ -54,12 +51,14 @@ def ingested(store: FileStore, resolution_id: str) -> JsonObject | None:
     if held and held.finished:
         return held.facts
     if held:
-        raw_path = inert(store.raw_path(RESOLUTION, name))
+        raw_path = inert(store.locate(f"raw/{RESOLUTION.folder}/{name}"))
         way_out = f"Only its raw copy is there, {raw_path}; ingest the record again to finish the write."
-    elif os.path.isdir(store.layout.ledger):
+    elif store.exists():
         way_out = "Check the id, or store it first with `ros ordo ingest`."
     else:
-        way_out = "There is no ledger there yet: check --root, or store it first with `ros ordo ingest`."
+        way_out = (
+            f"There is no ledger there yet: check {store.chosen_by}, or store it with `ros ordo ingest`."
+        )
     raise UnknownReference(
-        f"resolution {quoted(resolution_id)} is not ingested in {inert(store.layout.ledger)}. {way_out}"
+        f"resolution {quoted(resolution_id)} is not ingested in {inert(store.place)}. {way_out}"
     )

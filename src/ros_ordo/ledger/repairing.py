@@ -7,15 +7,14 @@ from ros_ordo.records.codec import encode
 from ros_ordo.records.digests import digest, name_of
 from ros_ordo.records.kinds import KINDS
 from ros_ordo.store import writing
-from ros_ordo.store.files import FileStore
+from ros_ordo.store.base import Store
 from ros_ordo.store.inspection import Inspection, Rebuildable
-from ros_ordo.store.layout import IN_ROOT, SET_ASIDE
-from ros_ordo.store.mending import set_aside_prefix
+from ros_ordo.store.layout import IN_ROOT, SET_ASIDE, set_aside_prefix
 
 _REBUILT_AT_ONCE = 10_000
 
 
-def repair(store: FileStore, found: Inspection) -> list[str]:
+def repair(store: Store, found: Inspection) -> list[str]:
     layout, standing = store.layout, Standing(found.amendments)
     records = [record for record in found.rebuildable if is_trusted(record, found, standing)]
     for record in records:
@@ -31,7 +30,7 @@ def repair(store: FileStore, found: Inspection) -> list[str]:
             label = (
                 f"{set_aside_prefix(record.kind, record.name)}{name_of(digest(record.damaged))[:32]}.damaged"
             )
-            writing.publish_file(layout, layout.path(SET_ASIDE), label, record.damaged)
+            store.publish_file(f"{SET_ASIDE}/{label}", record.damaged)
             durable.remove(layout.path(record.path))
     for kind in KINDS:
         drafts = [writing.Draft(r.name, None, encode(r.facts)) for r in records if r.kind == kind]

@@ -1,23 +1,30 @@
-"""Holds valid records until they are published, so that a batch's bytes need not fit in memory."""
+"""Holds records until they are published, so that a batch's size does not decide its memory."""
+
+from __future__ import annotations
 
 import io
+import marshal
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
-from ros_ordo.errors import reporting_io
-from ros_ordo.ledger.tally import Place
+from ros_ordo.errors import StorageError, reporting_io
+
+if TYPE_CHECKING:
+    import sqlite3
 
 _MOST_IN_MEMORY = 8 * 1024 * 1024
+_ENTRIES_IN_A_PAGE = 1_000
+MOST_NAMES_IN_MEMORY = 100_000
+_HOLDING = "hold the batch in the temporary folder (set TMPDIR to use another)"
 
 
 class Entry(NamedTuple):
-    """A valid record, whose two copies wait in the spool."""
+    """A record, whose bytes wait in the spool."""
 
-    place: Place
     name: str
     reference: str | None
     offset: int
-    raw_size: int
     size: int
 
 
@@ -26,24 +33,28 @@ class Spool:
 
     def __init__(self) -> None:
         self._file: IO[bytes] = io.BytesIO()
-        self._in_memory = True
+        self._in_memory = self._is_at_end = True
         self._size = 0
 
-    def add(self, place: Place, name: str, reference: str | None, raw: bytes, normalized: bytes) -> Entry:
-        """Keep a record. All adding comes before any reading."""
-        entry = Entry(place, name, reference, self._size, len(raw), len(raw) + len(normalized))
+    def add(self, data: bytes) -> tuple[int, int]:
+        """Keep bytes, and return their offset and size."""
+        offset = self._size
         try:
-            self._size += self._file.write(raw + normalized)
-            if self._in_memory and self._size > _MOST_IN_MEMORY and entry.offset:
+            if not self._is_at_end:
+                self._file.seek(offset)
+                self._is_at_end = True
+            self._size += self._file.write(data)
+            if self._in_memory and self._size > _MOST_IN_MEMORY and offset:
                 self._spill()
         except OSError:
-            with reporting_io("hold the batch in the temporary folder (set TMPDIR to use another)"):
+            with reporting_io(_HOLDING):
                 raise
-        return entry
+        return offset, len(data)
 
-    def copies(self, entry: Entry) -> tuple[bytes, bytes]:
-        self._file.seek(entry.offset)
-        return self._file.read(entry.raw_size), self._file.read(entry.size - entry.raw_size)
+    def read(self, offset: int, size: int) -> bytes:
+        self._is_at_end = False
+        self._file.seek(offset)
+        return self._file.read(size)
 
     def close(self) -> None:
         with suppress(OSError):  # Closing flushes, and nobody needs those bytes now.
@@ -56,3 +67,71 @@ class Spool:
         held, self._in_memory = self._file.read(), False
         self._file = tempfile.TemporaryFile(buffering=64 * 1024)  # noqa: SIM115 - closed in close()
         self._file.write(held)
+
+
+class Queue:
+    """Entries in the order of their coming. All but the last page of them are in the spool."""
+
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+        self._pages: list[tuple[int, int]] = []
+        self._last: list[Entry] = []
+
+    def __len__(self) -> int:
+        return len(self._pages) * _ENTRIES_IN_A_PAGE + len(self._last)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (entry for page in self.pages() for entry in page)
+
+    def append(self, entry: Entry) -> None:
+        self._last.append(entry)
+        if len(self._last) == _ENTRIES_IN_A_PAGE:
+            self._pages.append(self._spool.add(marshal.dumps(list(map(tuple, self._last)))))
+            self._last = []
+
+    def pages(self) -> Iterator[list[Entry]]:
+        for page in self._pages:
+            yield list(map(Entry._make, marshal.loads(self._spool.read(*page))))
+        if self._last:
+            yield self._last
+
+
+class Directory:
+    """Where each name's bytes are in the spool. When there are many, the older ones move to the disk."""
+
+    def __init__(self) -> None:
+        self._recent: dict[str, tuple[int, int]] = {}
+        self._older: sqlite3.Connection | None = None
+        # Set for the first digits of each older name, which spares most names the look on disk.
+        self._prefixes = bytearray()
+
+    def find(self, name: str) -> tuple[int, int] | None:
+        found = self._recent.get(name)
+        if not found and self._older and self._prefixes[int(name[:6], 16)]:
+            found = self._older.execute("SELECT offset, size FROM names WHERE name = ?", (name,)).fetchone()
+        return found
+
+    def add(self, entry: Entry) -> None:
+        self._recent[entry.name] = entry[2:]
+        if len(self._recent) > MOST_NAMES_IN_MEMORY:
+            self._spill()
+
+    def close(self) -> None:
+        if self._older:
+            self._older.close()
+
+    def _spill(self) -> None:
+        import sqlite3
+
+        try:
+            if not self._older:
+                # With no name, the database is a temporary file that goes with its connection.
+                self._older, self._prefixes = sqlite3.connect(""), bytearray(16**6)
+                self._older.execute("CREATE TABLE names (name PRIMARY KEY, offset, size) WITHOUT ROWID")
+            rows = ((name, *self._recent[name]) for name in sorted(self._recent))
+            self._older.executemany("INSERT INTO names VALUES (?, ?, ?)", rows)
+        except sqlite3.OperationalError as error:
+            raise StorageError(f"cannot {_HOLDING}: {error}") from error
+        for name in self._recent:
+            self._prefixes[int(name[:6], 16)] = 1
+        self._recent.clear()

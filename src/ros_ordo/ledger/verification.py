@@ -1,7 +1,7 @@
 """Verifying, repairing and sealing."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ros_ordo.errors import DamagedLedger, UsageError
@@ -12,12 +12,10 @@ from ros_ordo.quoting import indented, inert, quoted
 from ros_ordo.records.digests import PREFIX, is_digest, name_of
 from ros_ordo.records.kinds import AMENDABLE, RECORDING, SEAL, JsonObject
 from ros_ordo.records.timestamps import instant
-from ros_ordo.store import documents, writing
-from ros_ordo.store.files import FileStore
-from ros_ordo.store.findings import Finding, finding
-from ros_ordo.store.inspection import Inspection, inspect
-from ros_ordo.store.layout import SET_ASIDE, Layout
-from ros_ordo.store.mending import set_aside_prefix
+from ros_ordo.store.base import Store
+from ros_ordo.store.findings import Finding, finding, in_database
+from ros_ordo.store.inspection import Inspection
+from ros_ordo.store.layout import IN_ROOT, SET_ASIDE, set_aside_prefix
 
 
 class Verification(NamedTuple):
@@ -39,10 +37,10 @@ class Sealing(NamedTuple):
 
 
 def verify(
-    store: FileStore, since: str | None, anchors: Sequence[str], repair: bool, allow_amendments: bool
+    store: Store, since: str | None, anchors: Sequence[str], repair: bool, allow_amendments: bool
 ) -> Verification:
     layout = store.layout
-    if not os.path.isdir(layout.root):
+    if not store.is_shared and not os.path.isdir(layout.root):
         raise UsageError(f"the root {inert(layout.root)} does not exist, so there is nothing to verify.")
     anchors = [_as_digest(anchor) for anchor in anchors]
     bases = []
@@ -50,10 +48,10 @@ def verify(
         from ros_ordo.ledger import history
 
         bases = history.merge_bases(layout, since)
-    found = inspect(layout)
+    found = store.inspect()
     repaired = repairing.repair(store, found) if repair else []
     if repaired:
-        found = inspect(layout)
+        found = store.inspect()
     findings = _findings(found)
     for anchor in anchors:
         if anchor not in found.seals:
@@ -61,6 +59,8 @@ def verify(
             findings.append(finding("unknown-seal", f"{SEAL.folder}/{name_of(anchor)}", problem))
     for base in bases:
         findings += history.changes_since(layout, base, Standing(found.amendments), allow_amendments)
+    if store.is_shared:
+        findings = list(map(in_database, findings))
     unsealed = len(seals.unsealed(found.seals, found.digests))
     amendments = sorted(found.amendments, key=lambda each: (instant(each["amendedAt"]), each["amendmentId"]))
     return Verification(
@@ -73,21 +73,27 @@ def verify(
     )
 
 
-def seal(layout: Layout) -> Sealing:
-    found = inspect(layout)
-    if findings := sorted(_findings(found)):
+def require_intact(store: Store, refusal: str, tolerated: Collection[str] = ()) -> Inspection:
+    found = store.inspect()
+    if findings := sorted(fault for fault in _findings(found) if fault.code not in tolerated):
         lines = [f"{inert(fault.path)}: {fault.problem.splitlines()[0]}" for fault in findings]
         raise DamagedLedger(
-            f"a damaged ledger is not sealed:\n{indented(lines)}\n`ros ordo verify` gives each remedy.",
-            os.path.join(layout.root, findings[0].path),
+            f"{refusal}:\n{indented(lines)}\n`ros ordo verify` gives each remedy.",
+            store.locate(findings[0].path.removeprefix(f"{IN_ROOT}/")),
         )
+    return found
+
+
+def seal(store: Store) -> Sealing:
+    found = require_intact(store, "a damaged ledger is not sealed")
     parents, paths = seals.heads(found.seals), sorted(seals.unsealed(found.seals, found.digests))
-    # A seal must not outlive, in a power cut, the files that it names.
-    writing.sync_paths(layout, [*paths, *(f"{SEAL.folder}/{name_of(parent)}" for parent in parents)])
-    # With no new file, a seal is still needed to join the chains that a merge left.
-    for at in range(0, len(paths) or int(len(parents) > 1), seals.FILES_IN_A_SEAL):
-        document = seals.next_seal(parents, paths[at : at + seals.FILES_IN_A_SEAL], found.digests)
-        parents = [documents.publish(layout, SEAL, document)]
+    with store.writing():
+        # A seal must not outlive, in a power cut, the files that it names.
+        store.sync([*paths, *(f"{SEAL.folder}/{name_of(parent)}" for parent in parents)])
+        # With no new file, a seal is still needed to join the chains that a merge left.
+        for at in range(0, len(paths) or int(len(parents) > 1), seals.FILES_IN_A_SEAL):
+            document = seals.next_seal(parents, paths[at : at + seals.FILES_IN_A_SEAL], found.digests)
+            parents = [store.publish_document(SEAL, document)]
     return Sealing(parents[0] if parents else None, len(paths))
 
 

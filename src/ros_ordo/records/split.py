@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+import orjson
+
 from ros_ordo.errors import InvalidInput, RosError
 from ros_ordo.records.codec import MAX_RECORD_BYTES, decode
 
@@ -15,6 +17,7 @@ _BETWEEN = re.compile(rb"(?:[ \t\r\n]+|\xef\xbb\xbf)*")
 # A log line may start with a bracket too.
 _ARRAY = re.compile(rb'\[\s*(?:[{\]"]|null|\Z)')
 _INDENTED_OBJECT = re.compile(rb"\{[ \t\r]*\n")
+_PLAIN_LINE = re.compile(rb"\r?\n(\{.*\})")
 _DEEPEST_INDENT = 64
 _LOOKAHEAD = 256
 _FIRST_WINDOW = 4096
@@ -60,6 +63,7 @@ def split(head: bytes, rest: Iterator[bytes]) -> Iterator[Member]:
         is_first = False
         while too_large and boundary:
             too_large = len(text.take(text.length_until(boundary))) > MAX_RECORD_BYTES
+        yield from text.plain_lines()
     if faults:
         raise _last_read(faults[0], text.line)
 
@@ -154,6 +158,16 @@ class _Cursor:
         self._at += len(taken)
         self.line += taken.count(b"\n")
         return taken
+
+    def plain_lines(self) -> Iterator[Member]:
+        """A shortcut for JSON Lines: take the lines at hand that follow, while each is one object."""
+        while match := _PLAIN_LINE.match(self._buffer, self._at, self._at + MAX_RECORD_BYTES):
+            try:
+                orjson.loads(raw := match[1])
+            except ValueError:
+                return
+            self._at, self.line, self.indent, self._in_margin = match.end(), self.line + 1, 0, False
+            yield Member(raw, self.line)
 
     def measure_value(self) -> tuple[int, bool]:
         """The length of the JSON value here and True, or a length that holds its fault and False."""

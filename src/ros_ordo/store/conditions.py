@@ -16,11 +16,14 @@ class Condition(NamedTuple):
     traces: tuple[bytes, ...] = (b"",)
     # The column `text` has all of these in it, each inside some word, if any row matches.
     words: tuple[bytes, ...] = ()
+    # Where they are known, all the values that match, or the least and the most.
+    values: Collection[Any] | None = None
+    bounds: tuple[int, int] | None = None
 
 
 def among(column: str, values: Collection[Any]) -> Condition:
     traces = tuple(map(orjson.dumps, values)) if len(values) <= _MOST_TRACES else (b"",)
-    return Condition(column, frozenset(values).__contains__, traces)
+    return Condition(column, frozenset(values).__contains__, traces, values=values)
 
 
 def outside(column: str, values: Collection[Any]) -> Condition:
@@ -29,7 +32,7 @@ def outside(column: str, values: Collection[Any]) -> Condition:
 
 
 def between(column: str, least: int, most: int) -> Condition:
-    return Condition(column, lambda value: least <= value <= most)
+    return Condition(column, lambda value: least <= value <= most, bounds=(least, most))
 
 
 def containing(column: str, part: str | int) -> Condition:

@@ -1,10 +1,9 @@
 """Spreads a long job over the machine's cores, where a library can do that without surprising its caller."""
 
 import os
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import chain, islice
 from typing import TypeVar
 
 Task = TypeVar("Task")
@@ -19,26 +18,60 @@ def in_tasks(names: list[str]) -> list[list[str]]:
     return [names[at : at + _NAMES_IN_A_TASK] for at in range(0, len(names), _NAMES_IN_A_TASK)]
 
 
-def on_every_core(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    # Forking is safe only with no other thread, and spawning would run the caller's script again.
-    if sys.platform == "linux" and len(tasks) >= FROM_TASKS and threading.active_count() == 1:
-        import multiprocessing
-        from concurrent.futures import ProcessPoolExecutor
+def batched(
+    items: Iterable[Task], size_of: Callable[[Task], int], most_items: int, most_bytes: int
+) -> Iterator[list[Task]]:
+    batch: list[Task] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if len(batch) == most_items or size >= most_bytes:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
-        workers = min(len(os.sched_getaffinity(0)), _MOST_WORKERS)
-        if workers > 1 and not multiprocessing.current_process().daemon:
-            pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
-            try:
-                yield from pool.map(work, tasks)
-            finally:
-                pool.shutdown(cancel_futures=True)
-            return
-    yield from map(work, tasks)
+
+def on_every_core(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+    """Results come in order, and only a few tasks are taken ahead of them."""
+    tasks = iter(tasks)
+    first = list(islice(tasks, FROM_TASKS))
+    if len(first) < FROM_TASKS or (workers := _workers()) == 1:
+        yield from map(work, chain(first, tasks))
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
+    try:
+        waiting = [pool.submit(work, task) for task in first]
+        for task in tasks:
+            waiting.append(pool.submit(work, task))
+            if len(waiting) > 2 * workers:
+                yield waiting.pop(0).result()
+        while waiting:
+            yield waiting.pop(0).result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _workers() -> int:
+    import multiprocessing
+    import threading
+
+    # Forking is safe only with no other thread, and spawning would run the caller's script again.
+    if sys.platform == "linux" and threading.active_count() == 1:
+        is_allowed = not multiprocessing.current_process().daemon
+        return min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if is_allowed else 1
+    return 1
 
 
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it: a worker of a killed parent would wait for ever."""
     import multiprocessing
+    import signal
+    import threading
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -1,42 +1,54 @@
-"""The store of files under `.ros/ordo`, as the operations see it."""
+"""The store of files under `.ros/ordo`."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from ros_ordo.records.copies import Copies
-from ros_ordo.records.kinds import JsonObject, Kind
+from ros_ordo.records.kinds import Kind
 from ros_ordo.store import reading, writing
+from ros_ordo.store.base import Result, Store
 from ros_ordo.store.layout import Layout
 from ros_ordo.store.reading import Held
 from ros_ordo.store.writing import Draft
 
 if TYPE_CHECKING:
-    from ros_ordo.store.table import Table, TableSpec
+    from ros_ordo.store.columns import TableSpec
+    from ros_ordo.store.inspection import Inspection
+    from ros_ordo.store.table import Table
 
-Result = TypeVar("Result")
 
+class FileStore(Store):
+    chosen_by = "--root"
 
-class FileStore:
     def __init__(self, layout: Layout) -> None:
-        self.layout = layout
+        self.layout, self.place = layout, layout.ledger
+
+    def exists(self) -> bool:
+        return os.path.isdir(self.layout.ledger)
+
+    def locate(self, path: str) -> str:
+        return self.layout.path(path)
+
+    def listed(self, folder: str) -> list[str]:
+        return reading.listed(self.locate(folder))
+
+    def has_file(self, path: str) -> bool:
+        return os.path.lexists(self.locate(path))
+
+    def read_file(self, path: str) -> bytes | None:
+        return reading.read_file(self.locate(path))
 
     def copies(self, kind: Kind, name: str) -> Copies:
         return reading.read_copies(self.layout, kind, name)
 
-    def read(self, kind: Kind, name: str, copies: Copies | None = None) -> Held | None:
-        """Read one record, finished or not, and check its copies against each other."""
-        return reading.interpret(self.layout, kind, name, copies or self.copies(kind, name))
+    def names(self, kind: Kind) -> list[str]:
+        from ros_ordo.store import scanning
 
-    def read_all(self, kind: Kind, names: Iterable[str]) -> list[JsonObject]:
-        """The facts of those of the named records that readers can see."""
-        return [held.facts for name in names if (held := self.read(kind, name)) and held.finished]
-
-    def raw_path(self, kind: Kind, name: str) -> str:
-        return os.path.join(self.layout.raw(kind), name)
+        return sorted(scanning.json_files(self.layout.normalized(kind)))
 
     def has_any(self, kind: Kind) -> bool:
         return os.path.exists(self.layout.normalized(kind))
@@ -46,27 +58,19 @@ class FileStore:
 
         return count_records(self.layout, kind)
 
-    def referring_to(self, kind: Kind, member: str, reference: str) -> list[JsonObject]:
-        """Read every record of a kind that has this id in a member, which is never null."""
+    def candidates(self, kind: Kind, member: str, reference: str) -> Iterable[str]:
         from ros_ordo.store.survey import candidates
 
-        records = self.read_all(kind, sorted(set(candidates(self.layout, kind, member, reference))))
-        return [facts for facts in records if facts[member] == reference]
+        return candidates(self.layout, kind, member, reference)
 
     def table(self, spec: TableSpec) -> Table:
         from ros_ordo.store.table import Table
 
         return Table(self.layout, spec)
 
-    def names(self, kind: Kind) -> list[str]:
-        from ros_ordo.store import scanning
-
-        return sorted(scanning.json_files(self.layout.normalized(kind)))
-
     def in_parts(
         self, kind: Kind, names: list[str], work: Callable[[Iterator[Held]], Result]
     ) -> Iterator[Result]:
-        """Read many records with no index, and do some work on each part of them, in order."""
         from ros_ordo.store.cores import in_tasks, on_every_core
 
         return on_every_core(partial(self._work_on, kind, work), in_tasks(names))
@@ -76,19 +80,13 @@ class FileStore:
 
         return work(held for held, _ in scanning.held_records(self.layout, kind, names, 0))
 
-    def read_document(self, kind: Kind, name: str) -> JsonObject:
-        from ros_ordo.store import documents
+    def inspect(self) -> Inspection:
+        from ros_ordo.store.walking import inspect
 
-        return documents.read(self.layout, kind, name)
+        return inspect(self)
 
-    def publish_document(self, kind: Kind, document: JsonObject) -> str:
-        from ros_ordo.store import documents
-
-        return documents.publish(self.layout, kind, document)
-
-    def publish(self, kind: Kind, drafts: Sequence[Draft]) -> set[str]:
-        """Store records durably, and return the names that another writer claimed first."""
-        published = writing.publish(self.layout, kind, drafts)
+    def publish(self, kind: Kind, drafts: Iterable[Draft]) -> set[str]:
+        published = writing.publish(self.layout, kind, list(drafts))
         for folder, names in zip(
             (self.layout.raw(kind), self.layout.normalized(kind)), published, strict=True
         ):
@@ -102,5 +100,28 @@ class FileStore:
             self.make_durable(kind, published.overtaken)
         return published.lost
 
-    def make_durable(self, kind: Kind, names: Collection[str]) -> None:
-        writing.make_durable(self.layout, kind, names)
+    def publish_file(self, path: str, data: bytes) -> bool:
+        return writing.publish_file(self.layout, *os.path.split(self.locate(path)), data)
+
+    def sync(self, paths: Sequence[str]) -> None:
+        writing.sync_paths(self.layout, paths)
+
+    def reserve(self, kind: Kind, name: str) -> bool:
+        from ros_ordo.store import mending
+
+        return mending.reserve(self.layout, kind, name)
+
+    def erase(self, kind: Kind, name: str) -> None:
+        from ros_ordo.store import mending
+
+        mending.erase(self.layout, kind, name, self.set_aside(kind, name))
+
+    def finish_all(self, kind: Kind) -> None:
+        from ros_ordo.store import mending
+
+        mending.finish_all(self.layout, kind)
+
+    def empty_cache(self) -> None:
+        from ros_ordo.store import mending
+
+        mending.empty_cache(self.layout)

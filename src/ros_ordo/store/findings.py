@@ -28,10 +28,20 @@ _REMEDIES = {
     "back or rewritten: run `ros ordo restore --from COMMIT` with the commit that holds the seal.",
     "rewritten": "Run `git restore --source COMMIT PATH` with that commit, and commit the result. " + _SETTLE,
     "unredacted": "Finish the redaction with {}.",
+    "backup": "Check that this is the ledger that you meant, then restore the database from a backup.",
+    "misindexed": "Copy the ledger to another name with `ros ordo copy`, and use that one.",
     "amended": "Have a person review it, then pass --allow-amendments.",
 }
 # These need no copy of what was lost.
-_SELF_CONTAINED = ("rebuildable", "stray", "unfinished", "unknown-seal", "unredacted", "amended")
+_SELF_CONTAINED = (
+    "rebuildable",
+    "stray",
+    "unfinished",
+    "unknown-seal",
+    "unredacted",
+    "misindexed",
+    "amended",
+)
 
 
 class Finding(NamedTuple):
@@ -55,6 +65,13 @@ def finding(
     elif path_in_ledger.startswith(f"{SEAL.folder}/"):
         text += " If it is lost for good, remove it and each seal that follows it, and seal again."
     return Finding(code, f"{IN_ROOT}/{path_in_ledger}", problem, text)
+
+
+def in_database(fault: Finding) -> Finding:
+    """Git has no copy of what a database has lost."""
+    if fault.code in ("unredacted", "misindexed", "unsupported-version"):
+        return fault
+    return finding(fault.code, fault.path.removeprefix(f"{IN_ROOT}/"), fault.problem, "backup")
 
 
 def _redaction_of(path: str, identity: str | None) -> str | None:

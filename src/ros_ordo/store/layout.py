@@ -12,6 +12,15 @@ IN_ROOT = ".ros/ordo"
 SET_ASIDE = "raw/set-aside"
 
 
+def paths_of(kind: Kind, name: str) -> list[str]:
+    """A record's copies, the raw one first, or a document's one file."""
+    return [f"raw/{kind.folder}/{name}"] * bool(kind.identity) + [f"{kind.folder}/{name}"]
+
+
+def set_aside_prefix(kind: Kind, name: str) -> str:
+    return f"{kind.folder}-{name[:16]}-"
+
+
 def locate(declared: str | None) -> "Layout":
     """The declared folder, else `ROS_ROOT`, else the nearest with a ledger or a repository, else this one."""
     chosen = (os.environ.get("ROS_ROOT") or None) if declared is None else declared

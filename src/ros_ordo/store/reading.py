@@ -3,8 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from ros_ordo.durable import BINARY
@@ -69,6 +69,12 @@ def read_file(path: str) -> bytes | None:
         return None
 
 
+def listed(folder: str) -> list[str]:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return os.listdir(folder)
+    return []
+
+
 def read_with_status(path: str) -> tuple[bytes, os.stat_result]:
     descriptor = _open(path, _OPEN_TO_READ)
     try:
@@ -89,15 +95,15 @@ def read_copies(layout: Layout, kind: Kind, name: str) -> Copies:
     return Copies(read_file(f"{layout.raw(kind)}{os.sep}{name}"), normalized)
 
 
-def interpret(layout: Layout, kind: Kind, name: str, copies: Copies) -> Held | None:
+def interpret(locate: Callable[[str], str], kind: Kind, name: str, copies: Copies) -> Held | None:
     """Turn the bytes under one name into a record, or raise an error that names the file at fault."""
     facts, given, raw_fault, fault, is_canonical = examine(kind, name, copies)
     if fault or raw_fault:
-        raw_path = os.path.join(layout.raw(kind), name)
+        raw_path = locate(f"raw/{kind.folder}/{name}")
         if isinstance(fault, Disagreement):
             fault = Disagreement(f"{fault}\nThe raw copy is {inert(raw_path)}")
         if fault:
-            raise _blame(os.path.join(layout.normalized(kind), name), fault)
+            raise _blame(locate(f"{kind.folder}/{name}"), fault)
         assert raw_fault
         raise _blame(raw_path, raw_fault)
     return Held(facts, copies, given or facts, is_canonical) if facts else None

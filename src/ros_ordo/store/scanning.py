@@ -62,7 +62,7 @@ def held_records(layout: Layout, kind: Kind, names: list[str], now: int) -> Iter
             raw_stamp = stamps.settled_stamp(name, status, now)
         except FileNotFoundError:
             pass  # The original keeps raw copies only of resolutions.
-        if held := interpret(layout, kind, name, Copies(raw, data)):
+        if held := interpret(layout.path, kind, name, Copies(raw, data)):
             yield held, stamps.of_both(stamp, raw_stamp)
 
 

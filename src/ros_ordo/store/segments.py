@@ -34,10 +34,10 @@ def revise(
 ) -> dict[str, bytes]:
     """The pieces that change when rows are added and those with some stamps go. Empty ones are to go."""
     listing = orjson.loads(read("segments"))
-    starts = [_key(first) for _, first in listing[1:]]
+    starts = [row_key(first) for _, first in listing[1:]]
     arrivals: list[list[Row]] = [[] for _ in range(len(starts) + 1)]
     for row in added:
-        arrivals[bisect_right(starts, _key(row)) if starts else 0].append(row)
+        arrivals[bisect_right(starts, row_key(row)) if starts else 0].append(row)
     unused = count(max((number for number, _ in listing), default=0) + 1)
     pieces: dict[str, bytes] = {}
     revised = []
@@ -49,7 +49,7 @@ def revise(
             held = zip(*(orjson.loads(read(f"{number}/{column}")) for column in columns), strict=True)
             rows.extend(packed(*row) for row in held if row[3] not in gone)
             pieces |= {f"{number}/{column}": b"" for column in (*columns, "words")}
-        rows.sort(key=_key)
+        rows.sort(key=row_key)
         for part in _divided(rows):
             revised.append((next(unused), part[0][:3]))
             for column, values in zip(columns, _unpacked(part), strict=True):
@@ -73,7 +73,7 @@ def _words(texts: Iterable[str]) -> bytes:
     return b" ".join(set(" ".join(texts).encode().split())) + b"\n"
 
 
-def _key(row: Sequence[Any]) -> tuple[int, int, bytes]:
+def row_key(row: Sequence[Any]) -> tuple[int, int, bytes]:
     return row[0], row[1], sort_key(row[2])
 
 

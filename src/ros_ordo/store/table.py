@@ -5,28 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, compress
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
-from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.store import changes, scanning, segments, stamps
+from ros_ordo.store.columns import TableSpec
 from ros_ordo.store.conditions import Condition
 from ros_ordo.store.index import Index, Unusable
 from ros_ordo.store.layout import Layout
 from ros_ordo.store.segments import LEADING_COLUMNS, Row, packed
-
-
-class TableSpec(NamedTuple):
-    """Rows are ordered by the two numbers of `order`, which are the columns `at` and `then`, and by `id`."""
-
-    kind: Kind
-    # Whoever changes what `order` or `values` returns raises this.
-    revision: int
-    order: Callable[[Any], tuple[int, int]]
-    columns: tuple[str, ...]
-    # From a record's facts and its document as given.
-    values: Callable[[JsonObject, JsonObject], tuple[Any, ...]]
 
 
 class Table:
@@ -60,7 +48,6 @@ class Table:
         latest_first: bool = False,
         limit: int | None = None,
     ) -> list[list[Any]]:
-        """One list for each of `columns`, of the rows that meet every condition, in order."""
         try:
             if self._segments is None:
                 self._open()
@@ -87,7 +74,7 @@ class Table:
     def _matches(self, number: int, where: Sequence[Condition]) -> list[int] | None:
         """The positions in a segment that meet the conditions. None stands for all."""
         positions = None
-        for column, holds, traces, words in where:
+        for column, holds, traces, words, *_ in where:
             if words and not all(map(self._read(f"{number}/words").__contains__, words)):
                 return []
             piece = self._read(f"{number}/{column}")

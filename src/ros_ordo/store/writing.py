@@ -7,7 +7,7 @@
 """
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -21,11 +21,13 @@ GITATTRIBUTES = b"* text eol=lf\nraw/** -text\n"
 
 
 class Draft(NamedTuple):
-    """A record to publish. Without `raw` it finishes a write whose raw copy is in place."""
+    """A record to publish. Without `raw`, that copy is in place already, or the original kept none."""
 
     name: str
     raw: bytes | None
     normalized: bytes
+    # From the store's `summarize`. Files need none.
+    summary: bytes = b""
 
 
 class Published(NamedTuple):
@@ -61,13 +63,6 @@ def publish(layout: Layout, kind: Kind, drafts: Sequence[Draft]) -> Published:
         }
         syncs.sync(folders=[normalized_folder])
     return Published(lost, overtaken)
-
-
-def make_durable(layout: Layout, kind: Kind, names: Collection[str]) -> None:
-    """Sync records that are present. A killed writer, git and the original all leave them unsynced."""
-    sync_paths(
-        layout, [f"{folder}/{name}" for folder in (f"raw/{kind.folder}", kind.folder) for name in names]
-    )
 
 
 def sync_paths(layout: Layout, paths: Sequence[str]) -> None:

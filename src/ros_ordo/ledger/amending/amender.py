@@ -13,15 +13,14 @@ from ros_ordo.projections.standing import Standing, subject_digest
 from ros_ordo.records.codec import encode
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDMENT, CALLED, EFFECT, RECORDING, JsonObject, Kind
-from ros_ordo.store import mending
-from ros_ordo.store.files import FileStore
+from ros_ordo.store.base import Store
 
 
 class Amender:
-    def __init__(self, store: FileStore) -> None:
+    def __init__(self, store: Store) -> None:
         self.store = store
         # A killed run may have left its amendment half written, under an id that only the file knows.
-        mending.finish_all(store.layout, AMENDMENT)
+        store.finish_all(AMENDMENT)
         self._amendments = self._readable(AMENDMENT)
         self.standing = Standing(self._amendments)
 
@@ -94,7 +93,7 @@ class Amender:
 
     def _readable(self, kind: Kind) -> list[JsonObject]:
         found = []
-        for name in self.store.names(kind):
+        for name in self.store.fetched(kind, self.store.names(kind)):
             # Damage must not block the way out of it.
             with suppress(DamagedLedger):
                 found += self.store.read_all(kind, [name])

@@ -16,7 +16,7 @@ from ros_ordo.records.kinds import AMENDABLE, EFFECT, Kind
 if TYPE_CHECKING:
     from ros_ordo.ledger.amending.amender import Amender
     from ros_ordo.ledger.amending.merging import Clash
-    from ros_ordo.ledger.amending.restoring import Restoration
+    from ros_ordo.ledger.amending.transferring import Transfer
     from ros_ordo.ledger.receipts import Receipt
     from ros_ordo.records.shapes import Amendment
 
@@ -28,7 +28,7 @@ class Amending(Base):
 
         target = _kind(kind, [name for name in AMENDABLE if name != "handoff"])
         identity, reason = checks.text("the id", identity), checks.filled_text("the reason", reason)
-        with reporting_io("retract the record"):
+        with reporting_io("retract the record"), self._store.writing(alone=True):
             return retract(self._amender(), target, identity, reason)
 
     def redact(self, kind: str, identity: str, *, reason: str) -> list[Receipt]:
@@ -37,7 +37,7 @@ class Amending(Base):
 
         target = _kind(kind, AMENDABLE)
         identity, reason = checks.text("the id", identity), checks.filled_text("the reason", reason)
-        with reporting_io("redact the record"):
+        with reporting_io("redact the record"), self._store.writing(alone=True):
             return redact(self._amender(), target, identity, reason)
 
     def resolve_merge(
@@ -54,6 +54,7 @@ class Amending(Base):
         """
         from ros_ordo.ledger.amending.merging import SIDES, resolve
 
+        self._require_files("resolve-merge settles conflicts in git")
         if keep not in (None, *SIDES):
             raise UsageError(f"--keep must be ours or theirs, not {quoted(keep)}.")
         identity = None if identity is None else checks.text("the id", identity)
@@ -62,17 +63,26 @@ class Amending(Base):
         with reporting_io("resolve the merge"):
             return resolve(self._amender(), keep, identity, reason, reference)
 
-    def restore(self, reference: str, *, keep_going: bool = False) -> Restoration:
+    def restore(self, reference: str, *, keep_going: bool = False) -> Transfer:
         """Add what the ledger held at a git ref and lacks now. Nothing is changed or removed."""
         from ros_ordo.ledger.amending.restoring import restore
 
         with reporting_io("restore the records"):
             return restore(self._store, checks.filled_text("the ref", reference), keep_going)
 
+    def copy_to(self, target: Base) -> Transfer:
+        """Add to another ledger all that this one has and it lacks. On a conflict, nothing is added."""
+        from ros_ordo.ledger.amending.copying import copy
+
+        if not isinstance(target, Base):
+            raise UsageError(f"the target must be a Ledger, not {type(target).__name__}.")
+        with reporting_io("copy the ledger"):
+            return copy(self._store, target._store)
+
     def withdrawals(self, effect_id: str) -> list[Amendment]:
         """The amendments in force that took away an observation of an effect, which may yet have happened."""
         subject = subject_digest(checks.text("effect_id", effect_id))
-        with reporting_io("read the ledger"):
+        with self._reading():
             standing = standing_of(self._store)
             observed = (
                 self._store.referring_to(EFFECT, "effectId", effect_id) if standing.withdrawn(EFFECT) else []

@@ -19,7 +19,7 @@ from ros_ordo.records.facts import differences
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, KINDS, JsonObject, Kind
 from ros_ordo.store import mending
-from ros_ordo.store.layout import IN_ROOT
+from ros_ordo.store.layout import IN_ROOT, paths_of
 
 SIDES = ("ours", "theirs")
 
@@ -75,7 +75,7 @@ class _Merger:
         ):
             if blob:
                 self._versions[path.removeprefix(f"{IN_ROOT}/")][side] = blob.content
-        self._seals = list(mending.sound_seals(self._layout)) if conflicts else []
+        self._seals = list(amender.store.sound_seals()) if conflicts else []
         self._settled: list[str] = []
 
     def _unlike(self, reference: str) -> dict[str, dict[str, str]]:
@@ -92,7 +92,7 @@ class _Merger:
         return sorted(found, key=lambda target: (KINDS.index(target[0]), target[1]))
 
     def settle(self, kind: Kind, name: str, keep: str | None) -> Clash:
-        paths = mending.paths_of(kind, name)
+        paths = paths_of(kind, name)
         sides = {side: found for side in SIDES if (found := self._side(kind, name, side))}
         identity = next((side.facts[kind.identity] for side in sides.values()), name)
         if self._amender.standing.of(kind, name, "redact"):
@@ -124,7 +124,7 @@ class _Merger:
                     as_text(other.raw),
                     self._is_spent,
                 ).identity
-                self._settled += mending.paths_of(AMENDMENT, file_name(amendment))
+                self._settled += paths_of(AMENDMENT, file_name(amendment))
         for path, data in zip(paths, (kept.raw, kept.normalized), strict=True):
             mending.overwrite(self._layout, path, data)
         self._settled += paths
@@ -143,13 +143,13 @@ class _Merger:
         for each in self._amender.standing.all:
             is_cascade = each["action"] == "redact" and each["kind"] == AMENDMENT.name
             if is_cascade or target_of(each) == (kind.folder, name):
-                self._settled += mending.paths_of(AMENDMENT, file_name(each["amendmentId"]))
-                self._settled += mending.paths_of(AMENDABLE[each["kind"]], target_of(each)[1])
+                self._settled += paths_of(AMENDMENT, file_name(each["amendmentId"]))
+                self._settled += paths_of(AMENDABLE[each["kind"]], target_of(each)[1])
         return tuple(notes)
 
     def _is_spent(self, amendment: JsonObject) -> bool:
         """If git has it already, it is of an earlier merge, and not of a run that was killed."""
-        path = mending.paths_of(AMENDMENT, file_name(amendment["amendmentId"]))[-1]
+        path = paths_of(AMENDMENT, file_name(amendment["amendmentId"]))[-1]
         return any(self._repository.blobs([f"{self._agreed}:./{IN_ROOT}/{path}"]))
 
     def finish(self, keep: str | None) -> list[Clash]:
@@ -170,7 +170,7 @@ class _Merger:
         return clashes
 
     def _side(self, kind: Kind, name: str, side: str) -> _Side | None:
-        paths = mending.paths_of(kind, name)
+        paths = paths_of(kind, name)
         own = [self._versions.get(path, {}).get(side) for path in paths]
         if not any(own) or own[0] == TOMBSTONE:
             return None

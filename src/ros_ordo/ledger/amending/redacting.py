@@ -1,4 +1,4 @@
-"""Removes a record's content from everything under the ledger's folder."""
+"""Removes a record's content from everything that the store holds."""
 
 import os
 import re
@@ -16,9 +16,8 @@ from ros_ordo.records.copies import TOMBSTONE, Copies, examine
 from ros_ordo.records.digests import digest, digest_named
 from ros_ordo.records.identity import NAME_PATTERN, file_name
 from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, EFFECT, RECORDING, JsonObject, Kind
-from ros_ordo.store import documents, mending
-from ros_ordo.store.layout import IN_ROOT
-from ros_ordo.store.reading import read_file
+from ros_ordo.store import documents
+from ros_ordo.store.layout import IN_ROOT, paths_of
 
 # All that an amendment does, without its words.
 _EFFECTIVE = ("formerDigests", "keptDigests", "subjectDigest", "attemptedAt", "replaces", "reconciliations")
@@ -34,15 +33,15 @@ def redact(amender: Amender, kind: Kind, word: str, reason: str) -> list[Receipt
     """`word` is an id, a handoff's name, or the file name of a record whose id is lost or is the secret."""
     redactor = Redactor(amender, reason)
     receipts = [redactor.redact(kind, identity, name) for identity, name in redactor.meant_by(kind, word)]
-    mending.empty_cache(amender.store.layout)
+    amender.store.empty_cache()
     return receipts
 
 
 class Redactor:
     def __init__(self, amender: Amender, reason: str) -> None:
         self._amender, self._reason = amender, reason
-        self._store, self._layout = amender.store, amender.store.layout
-        self._seals = list(mending.sound_seals(self._layout))
+        self._store = amender.store
+        self._seals = list(self._store.sound_seals())
 
     def meant_by(self, kind: Kind, word: str) -> list[tuple[str | None, str]]:
         """Each record's id, unless that is to stay unsaid, and its file name."""
@@ -74,7 +73,7 @@ class Redactor:
             receipt = amender.repeat(earlier[0])
         else:
             receipt = self.declare(kind, identity, name, facts, copies)
-        mending.erase(self._layout, kind, name)
+        self._store.erase(kind, name)
         for each in amender.standing.all:
             # The side that lost a merge is likely to hold the same secret, and so may be the id.
             is_telling = identity is None and each["recordId"] is not None
@@ -100,7 +99,7 @@ class Redactor:
         """A kill may have come after the tombstone of a merge, which hides what is left of it."""
         for folder, name in self._amender.standing.redactions() if kind is not AMENDMENT else ():
             if folder == AMENDMENT.folder and self._store.copies(AMENDMENT, name).raw == TOMBSTONE:
-                mending.erase(self._layout, AMENDMENT, name)
+                self._store.erase(AMENDMENT, name)
 
     def _reissue(self, amendment: JsonObject, reason: str) -> None:
         """Redacting an amendment takes away its text, and must not undo what it did."""
@@ -119,9 +118,9 @@ class Redactor:
             self._amender.issue(amendment["action"], kind, identity, reason, **kept)
 
     def _is_known(self, kind: Kind, name: str) -> bool:
-        paths = mending.paths_of(kind, name)
+        paths = paths_of(kind, name)
         return bool(
-            any(os.path.lexists(self._layout.path(path)) for path in paths)
+            any(map(self._store.has_file, paths))
             or held_for(self._seals, paths)
             or self._amender.standing.of(kind, name, "redact")
             or self._is_replaced(kind, name)
@@ -157,17 +156,17 @@ class Redactor:
     def _as_added(self, kind: Kind, name: str) -> Copies:
         """What git's history has of a record that is damaged or gone."""
         with suppress(HistoryUnavailable):
-            repository = Repository(self._layout.root)
-            *raw, normalized = (repository.as_added(f"{IN_ROOT}/{p}") for p in mending.paths_of(kind, name))
+            repository = Repository(self._store.layout.root)
+            *raw, normalized = (repository.as_added(f"{IN_ROOT}/{p}") for p in paths_of(kind, name))
             return Copies(raw[0] if raw else None, normalized)
         return Copies(None, None)
 
     def _digests(self, kind: Kind, name: str) -> set[str]:
-        paths = mending.paths_of(kind, name) + mending.set_aside(self._layout, kind, name)
+        paths = paths_of(kind, name) + self._store.set_aside(kind, name)
         digests = held_for(self._seals, paths)
         for path in paths:
             with suppress(DamagedLedger):
-                if (data := read_file(self._layout.path(path))) is not None and data != TOMBSTONE:
+                if (data := self._store.read_file(path)) is not None and data != TOMBSTONE:
                     digests.add(digest(data))
         return digests
 

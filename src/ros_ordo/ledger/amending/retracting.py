@@ -29,5 +29,5 @@ def absent(amender: Amender, kind: Kind, identity: str) -> UnknownReference:
         kind is EFFECT
     )
     return UnknownReference(
-        f"no {CALLED[kind]} in {inert(amender.store.layout.ledger)} has the id {quoted(identity)}.{hint}"
+        f"no {CALLED[kind]} in {inert(amender.store.place)} has the id {quoted(identity)}.{hint}"
     )

@@ -12,7 +12,6 @@ from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.artifacts import Artifacts
 from ros_ordo.ledger.handoffs.recordings import Recordings
 from ros_ordo.ledger.references import counted
-from ros_ordo.ledger.tables import EFFECTS
 from ros_ordo.projections.current import select_assessment
 from ros_ordo.projections.standing import subject_digest, target_of
 from ros_ordo.projections.texts import cited_by_resolution
@@ -21,6 +20,7 @@ from ros_ordo.records.codec import encode
 from ros_ordo.records.digests import digest, name_of
 from ros_ordo.records.identity import file_name, sort_key
 from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RECORDING, RESOLUTION, SEARCH, JsonObject
+from ros_ordo.store.columns import EFFECTS
 from ros_ordo.store.conditions import among
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, cast
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.basis import Basis
 from ros_ordo.ledger.handoffs.judging import Verdict
-from ros_ordo.ledger.tables import SEARCHES
 from ros_ordo.projections import brief_items as items
 from ros_ordo.projections.brief import Brief, Section, fit
 from ros_ordo.projections.texts import cited_by_resolution, reasoning
 from ros_ordo.quoting import abridged
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import ASSESSMENT, RESOLUTION, SEARCH, JsonObject
+from ros_ordo.store.columns import SEARCHES
 from ros_ordo.store.conditions import among
 
 if TYPE_CHECKING:

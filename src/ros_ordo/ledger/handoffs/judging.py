@@ -89,7 +89,7 @@ class Judge:
             reasons = [
                 *self._authority(handoff, basis),
                 *self._amended_since_revision(handoff, basis),
-                *reasons_by_revision(self._store.layout, self._repository, handoff, basis, self._attempts),
+                *reasons_by_revision(self._store, self._repository, handoff, basis, self._attempts),
             ]
             judged.append(Judged(handoff, file or "the input", basis, reasons, []))
         best = min(judged, key=lambda side: ("fresh", "unknown", "stale").index(status_of(side.reasons)))

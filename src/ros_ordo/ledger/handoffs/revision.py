@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,9 +18,8 @@ from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDMENT, ASSESSMENT, EFFECT, RESOLUTION, Kind
+from ros_ordo.store.base import Store
 from ros_ordo.store.layout import IN_ROOT, Layout
-from ros_ordo.store.reading import read_file
-from ros_ordo.store.scanning import json_files
 
 if TYPE_CHECKING:
     from ros_ordo.projections.shapes import Handoff
@@ -51,7 +49,7 @@ def amendments_at(repository: Repository, revision: str) -> set[str]:
 
 
 def reasons_by_revision(
-    layout: Layout, repository: Repository, handoff: Handoff, basis: Basis, attempts: Attempts
+    store: Store, repository: Repository, handoff: Handoff, basis: Basis, attempts: Attempts
 ) -> list[Reason]:
     revision = handoff["authority"]["repositoryRevision"]
     try:
@@ -59,8 +57,8 @@ def reasons_by_revision(
         if commit is None:
             fault = "is no commit in this clone" if _is_hex(revision) else "is symbolic, not a commit id"
             return [doubt(f"{_UNRECORDED} its revision {quoted(revision)} {fault}.")]
-        reasons = list(_changed_files(layout, repository, commit, handoff))
-        if changed := _changed_records(layout, repository, commit, handoff, basis, attempts):
+        reasons = list(_changed_files(store.layout, repository, commit, handoff))
+        if changed := _changed_records(store, repository, commit, handoff, basis, attempts):
             more = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
             reasons.append(
                 doubt(f"{_UNRECORDED} its records changed since its revision: {changed[0]}{more}.")
@@ -90,7 +88,7 @@ def _changed_files(layout: Layout, repository: Repository, commit: str, handoff:
 
 
 def _changed_records(
-    layout: Layout, repository: Repository, commit: str, handoff: Handoff, basis: Basis, attempts: Attempts
+    store: Store, repository: Repository, commit: str, handoff: Handoff, basis: Basis, attempts: Attempts
 ) -> list[str]:
     """The files of the handoff's resolution, assessments and effects that were added, changed or removed."""
     resolution_id = handoff["resolutionId"]
@@ -106,11 +104,12 @@ def _changed_records(
     changed = [
         path
         for path, blob in zip([resolution, *own], blobs, strict=True)
-        if not blob or digest(blob.content) != digest(read_file(os.path.join(layout.root, path)) or b"")
+        if not blob
+        or digest(blob.content) != digest(store.read_file(path.removeprefix(f"{IN_ROOT}/")) or b"")
     ]
-    for kind in (ASSESSMENT, EFFECT):
+    for kind in (ASSESSMENT, EFFECT) if then else ():
         folder = _path(kind, "")
-        for name in json_files(layout.normalized(kind)):
+        for name in store.listed(kind.folder):
             then.pop(folder + name, None)
     effect_ids = [effect_id for effect_id, _ in basis.attempt_keys]
     for removed, blob in zip(then, repository.blobs(list(then.values())), strict=True):

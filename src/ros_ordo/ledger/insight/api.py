@@ -103,7 +103,7 @@ class Insight(Base):
             raise UsageError(f"a CSV table holds one kind. Choose with --kind from {', '.join(names)}.")
         kinds = [row for row in KINDS if kind is None or row.name == singular(kind, names)]
         export = Export(self._store, kinds, form)
-        with reporting_io("export the ledger"):
+        with self._reading("export the ledger"):
             if path is not None:
                 durable.replace_whole(path, export.chunks())
             else:

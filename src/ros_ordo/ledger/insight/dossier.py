@@ -9,12 +9,12 @@ from ros_ordo.ledger.handoffs.recordings import Recordings
 from ros_ordo.ledger.insight import entries
 from ros_ordo.ledger.insight.links import Links
 from ros_ordo.ledger.insight.vocabulary import PLURALS, singular
-from ros_ordo.ledger.tables import EFFECTS
 from ros_ordo.projections.standing import name_in, target_of
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.digests import name_of
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDABLE, KINDS, RECORDING, JsonObject, Kind
+from ros_ordo.store.columns import EFFECTS
 from ros_ordo.store.conditions import among
 
 
@@ -61,7 +61,7 @@ def find(catalog: Catalog, word: str, kind: str | None) -> Subject:
         found += [Subject("handoff", digest) for digest in Recordings(catalog).called(word)]
     if not found:
         raise UnknownReference(
-            f"no {kind or 'record'} in {inert(catalog.store.layout.ledger)} has the id {quoted(word)}. "
+            f"no {kind or 'record'} in {inert(catalog.store.place)} has the id {quoted(word)}. "
             "Ids are exact; `ros ordo list KIND --text PART` finds one by a part of it."
         )
     if len({subject.kind for subject in found}) > 1:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, cast
 
 from ros_ordo.ledger.attempts import Attempts
 from ros_ordo.ledger.catalog import Catalog
-from ros_ordo.ledger.tables import ASSESSMENTS
 from ros_ordo.projections.current import select_assessment
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDMENT, ASSESSMENT, EFFECT, RESOLUTION, SEARCH, JsonObject, Kind
 from ros_ordo.records.timestamps import instant
+from ros_ordo.store.base import NAMES_AT_ONCE
+from ros_ordo.store.columns import ASSESSMENTS
 from ros_ordo.store.conditions import among
 
 if TYPE_CHECKING:
@@ -21,10 +22,8 @@ if TYPE_CHECKING:
 
 def read(catalog: Catalog, kind: Kind, ids: Iterable[str]) -> Iterator[JsonObject]:
     """The facts of those that are stored, with their unlisted members."""
-    for identity in ids:
-        held = catalog.store.read(kind, file_name(identity))
-        if held and held.finished:
-            yield held.entry() | {"retracted": identity in catalog.standing.withdrawn(kind)}
+    for held in catalog.store.read_each(kind, map(file_name, ids)):
+        yield held.entry() | {"retracted": held.facts[kind.identity] in catalog.standing.withdrawn(kind)}
 
 
 def resolutions(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
@@ -33,15 +32,23 @@ def resolutions(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
 
 def each_resolution(catalog: Catalog, ids: Sequence[str]) -> Iterator[JsonObject]:
     assessed = assessment_ids(catalog, ids)
-    for entry in read(catalog, RESOLUTION, ids):
-        yield entry | {"assessment": _selected(catalog.facts(ASSESSMENT, assessed[entry["resolutionId"]]))}
+    for at in range(0, len(ids), NAMES_AT_ONCE):
+        part = ids[at : at + NAMES_AT_ONCE]
+        catalog.store.prefetch(ASSESSMENT, (file_name(i) for each in part for i in assessed[each]))
+        for entry in read(catalog, RESOLUTION, part):
+            rivals = catalog.facts(ASSESSMENT, assessed[entry["resolutionId"]])
+            yield entry | {"assessment": _selected(rivals)}
 
 
 def assessments(catalog: Catalog, ids: Sequence[str]) -> list[JsonObject]:
     entries = {entry["assessmentId"]: entry for entry in read(catalog, ASSESSMENT, ids)}
     selected = set()
     assessed = {entry["resolutionId"] for entry in entries.values()} - catalog.standing.withdrawn(RESOLUTION)
-    for rivals in assessment_ids(catalog, assessed).values():
+    rivals_of_each = assessment_ids(catalog, assessed).values()
+    catalog.store.prefetch(
+        ASSESSMENT, (file_name(i) for rivals in rivals_of_each for i in rivals if i not in entries)
+    )
+    for rivals in rivals_of_each:
         unread = catalog.facts(ASSESSMENT, (i for i in rivals if i not in entries))
         if winner := _selected(unread + [entries[i] for i in rivals if i in entries]):
             selected.add(winner["assessmentId"])

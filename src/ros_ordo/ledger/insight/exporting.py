@@ -11,7 +11,7 @@ from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import encode, on_one_line, without_c1_controls
 from ros_ordo.records.kinds import JsonObject, Kind
 from ros_ordo.records.validate import read_offered
-from ros_ordo.store.files import FileStore
+from ros_ordo.store.base import Store
 from ros_ordo.store.reading import Held
 
 
@@ -29,7 +29,7 @@ class _Part(NamedTuple):
 
 
 class Export:
-    def __init__(self, store: FileStore, kinds: Sequence[Kind], form: str) -> None:
+    def __init__(self, store: Store, kinds: Sequence[Kind], form: str) -> None:
         self._store, self._kinds, self._form = store, kinds, form
         self.receipt = ExportReceipt(0)
 

@@ -10,12 +10,12 @@ from ros_ordo import checks
 from ros_ordo.errors import UsageError
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight.vocabulary import FILTERS, OF_DECISIONS
-from ros_ordo.ledger.tables import ASSESSMENTS, RESOLUTIONS, TABLE_OF
 from ros_ordo.projections.texts import folded
 from ros_ordo.quoting import quoted
 from ros_ordo.records.kinds import ASSESSMENT, Kind
 from ros_ordo.records.members import choices
 from ros_ordo.records.timestamps import TICKS_IN_A_DAY, TICKS_IN_A_SECOND, instant, normalize_timestamp
+from ros_ordo.store.columns import ASSESSMENTS, RESOLUTIONS, TABLE_OF
 from ros_ordo.store.conditions import Condition, among, between, containing, outside
 
 _COLUMN_OF = {

@@ -5,9 +5,9 @@ from functools import partial
 
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.recordings import Recordings
-from ros_ordo.ledger.tables import ASSESSMENTS, EFFECTS, RECORDINGS, RESOLUTIONS, citation
 from ros_ordo.projections.texts import cited_by_resolution, cited_in_all
 from ros_ordo.records.kinds import ASSESSMENT, RESOLUTION, JsonObject
+from ros_ordo.store.columns import ASSESSMENTS, EFFECTS, RECORDINGS, RESOLUTIONS, citation
 from ros_ordo.store.conditions import among, containing
 
 # Steps along `causedBy`, in each direction. Where each decision names the last, a chain is the whole ledger.

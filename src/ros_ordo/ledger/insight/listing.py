@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight import entries
 from ros_ordo.ledger.insight.filters import conditions
-from ros_ordo.ledger.tables import RECORDINGS, RESOLUTIONS, TABLE_OF
 from ros_ordo.records.kinds import JsonObject
+from ros_ordo.store.columns import RECORDINGS, RESOLUTIONS, TABLE_OF
 from ros_ordo.store.conditions import Condition
 
 

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight.filters import conditions
-from ros_ordo.ledger.tables import ASSESSMENTS, RESOLUTIONS
 from ros_ordo.projections.groups import GROUPED_BY, Columns, Group, Verdict, grouped
+from ros_ordo.store.columns import ASSESSMENTS, RESOLUTIONS
 
 Measure = TypeVar("Measure")
 

@@ -11,13 +11,13 @@ from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight import entries
 from ros_ordo.ledger.insight.measures import decision_columns
-from ros_ordo.ledger.tables import AMENDMENTS, ASSESSMENTS, EFFECTS, SEARCHES
 from ros_ordo.projections import calibration, stats
 from ros_ordo.projections.groups import grouped
 from ros_ordo.projections.overview import Decision, Excerpt, Limits, Overview
 from ros_ordo.projections.texts import cited_in_all
 from ros_ordo.projections.timeline import standing_of, timeline_of
 from ros_ordo.records.kinds import ASSESSMENT, RESOLUTION, SEARCH, JsonObject
+from ros_ordo.store.columns import AMENDMENTS, ASSESSMENTS, EFFECTS, SEARCHES
 from ros_ordo.store.conditions import among
 
 Key = TypeVar("Key")

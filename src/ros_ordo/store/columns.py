@@ -1,16 +1,37 @@
-"""The columns that the index keeps of each kind of record."""
+"""The columns that the index, or a database, keeps of each kind of record."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from ros_ordo.projections.current import precedence
 from ros_ordo.projections.stats import latency_of
 from ros_ordo.projections.texts import cited_by_resolution, folded, searchable
 from ros_ordo.records.codec import encode
-from ros_ordo.records.kinds import AMENDMENT, ASSESSMENT, EFFECT, RECORDING, RESOLUTION, SEARCH, JsonObject
+from ros_ordo.records.kinds import (
+    AMENDMENT,
+    ASSESSMENT,
+    EFFECT,
+    RECORDING,
+    RESOLUTION,
+    SEARCH,
+    JsonObject,
+    Kind,
+)
 from ros_ordo.records.timestamps import instant
-from ros_ordo.store.table import TableSpec
+
+
+class TableSpec(NamedTuple):
+    """Rows are ordered by the two numbers of `order`, which are the columns `at` and `then`, and by `id`."""
+
+    kind: Kind
+    # Whoever changes what `order` or `values` returns raises this, and migrates the format of databases.
+    revision: int
+    order: Callable[[Any], tuple[int, int]]
+    # The last is always `text`.
+    columns: tuple[str, ...]
+    # From a record's facts and its document as given.
+    values: Callable[[JsonObject, JsonObject], tuple[Any, ...]]
 
 
 def citation(evidence: str) -> int:

@@ -1,0 +1,1 @@
+"""Many ledgers in one PostgreSQL database. Only this package imports psycopg."""

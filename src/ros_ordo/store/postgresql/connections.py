@@ -1,0 +1,83 @@
+"""Keeps a few idle connections for each URL, and words the errors that come from them."""
+
+import atexit
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from psycopg import errors
+from psycopg.pq import TransactionStatus
+
+from ros_ordo.errors import DatabaseError
+from ros_ordo.quoting import inert
+from ros_ordo.store.postgresql.address import parameters_of
+
+_MOST_IDLE = 4
+_REPEAT = "Remove the cause and run the same command again; a repeat is safe."
+
+
+class Connection(psycopg.Connection[Any]):
+    # Once the tables were seen, they need not be looked for again.
+    has_tables = False
+
+
+# Also by process, since a forked one must leave its parent's connections alone.
+_idle: dict[tuple[int, str], list[Connection]] = {}
+
+
+def take(url: str) -> tuple[Connection, bool]:
+    """A connection, and whether it has lain idle, in which time the server may have dropped it."""
+    with suppress(IndexError):
+        return _idle_for(url).pop(), True
+    # A prepared statement would keep a plan that was made for an empty table, and troubles poolers.
+    return Connection.connect(autocommit=True, prepare_threshold=None, **parameters_of(url)), False
+
+
+def give_back(url: str, connection: Connection) -> None:
+    idle = _idle_for(url)
+    if connection.info.transaction_status == TransactionStatus.IDLE and len(idle) < _MOST_IDLE:
+        idle.append(connection)
+    else:
+        connection.close()
+
+
+def close_idle(url: str) -> None:
+    idle = _idle_for(url)
+    with suppress(IndexError):
+        while True:
+            idle.pop().close()
+
+
+@atexit.register
+def _close_all() -> None:
+    for _, url in list(_idle):
+        close_idle(url)
+
+
+def _idle_for(url: str) -> list[Connection]:
+    return _idle.setdefault((os.getpid(), url), [])
+
+
+@contextmanager
+def reporting(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        failure = DatabaseError(f"cannot {doing}: {_cause(error)}\n{_way_out(error)}")
+    else:
+        return
+    # Raised out here, so that it does not lead to psycopg's error, which holds the password.
+    raise failure from None
+
+
+def _cause(error: psycopg.Error) -> str:
+    lines = (error.diag.message_primary or str(error)).strip().splitlines() or [type(error).__name__]
+    return inert(lines[0].removeprefix("connection failed: ").strip())
+
+
+def _way_out(error: psycopg.Error) -> str:
+    if isinstance(error, errors.InsufficientPrivilege):
+        return "Use a role with that right. Only the owner creates tables and redacts."
+    return _REPEAT
