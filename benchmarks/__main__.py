@@ -2,13 +2,16 @@
 
 import argparse
 import compileall
+import os
 import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from benchmarks import timing
+from benchmarks.database import CURRENT, DatabaseWorkload
 from benchmarks.timing import Figure
 from benchmarks.work import BATCH, BATCH_AGAIN, BUSY, INTERFACES, PLAIN_LOOP, Workload
 
@@ -61,16 +64,31 @@ def targets(results: Results) -> Iterator[tuple[str, float, float]]:
             yield f"{label}, in B", max(figure.ratio for figure in figures), most_b
         if figures and most_megabytes:
             yield f"{label}, in MB", max(figure.megabytes for figure in figures), most_megabytes
-    if batch := results[BATCH].get(100_000):
+    if batch := results.get(BATCH, {}).get(100_000):
         yield "a batch of 100,000, in plain loops", batch.seconds / results[PLAIN_LOOP][100_000].seconds, 2.5
         yield "a batch of 100,000, in MB", batch.megabytes, 200
         yield "the same batch again, in first times", results[BATCH_AGAIN][100_000].seconds / batch.seconds, 1
+
+
+def database_targets(results: dict[str, Results]) -> Iterator[tuple[str, float, float]]:
+    if batch := results.get("command", {}).get(BATCH, {}).get(1_000_000):
+        yield (
+            f"a batch of 1,000,000, in seconds, with B at {batch.b_seconds * 1e3:.0f} ms",
+            batch.seconds,
+            66.7,
+        )
+        yield "a batch of 1,000,000, in MB", batch.megabytes, 200
+    current = results.get("python", {}).get(CURRENT, {})
+    if current.keys() >= {1_000, 1_000_000}:
+        growth = current[1_000_000].ratio / current[1_000].ratio
+        yield "`current` from Python at 1,000,000, in its times at 1,000", growth, 2
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10, 1_000, 10_000, 100_000])
     parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=list(INTERFACES))
+    parser.add_argument("--store", choices=["files", "postgresql"], default="files")
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -79,30 +97,37 @@ def main() -> None:
     compileall.compile_dir(Path(__file__).parent.parent / "src", quiet=1)
     results: dict[str, Results] = {interface: {} for interface in options.interfaces}
     # Removed only at the end, since a file system is slower for a while after freeing many files.
-    with tempfile.TemporaryDirectory(prefix="ros-bench-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="ros-bench-") as scratch, ExitStack() as stack:
+        for variable in ("ROS_STORE", "ROS_LEDGER"):
+            os.environ.pop(variable, None)
+        if options.store == "postgresql":
+            from scripts.postgresql import Server
+
+            os.environ["ROS_STORE"] = stack.enter_context(closing(Server())).url()
+        kind = DatabaseWorkload if options.store == "postgresql" else Workload
         for size in options.sizes:
-            workload = Workload(Path(tempfile.mkdtemp(dir=scratch)), size, options.seed, options.runs)
+            workload = kind(Path(tempfile.mkdtemp(dir=scratch)), size, options.seed, options.runs)
             for interface, rows in results.items():
                 for work, figure in workload.rows(interface):
                     rows.setdefault(work, {})[size] = figure
                     print(
                         f"{size:>9,} {interface:8} {work:32} {figure.seconds * 1e3:9.1f} ms", file=sys.stderr
                     )
-        report(results, options.sizes)
+        report(results, options.sizes, options.store)
 
 
-def report(results: dict[str, Results], sizes: list[int]) -> None:
+def report(results: dict[str, Results], sizes: list[int], store: str) -> None:
     baselines = [f.b_seconds for rows in results.values() for row in rows.values() for f in row.values()]
     print(f"B = {statistics.median(baselines) * 1e3:.0f} ms. Times are in B, by resolutions in the ledger.")
     for interface, rows in results.items():
         print("", *table(rows, sizes, interface), sep="\n")
-    if "command" in results:
-        print("\n| Target | Measured | At most | |\n|---|--:|--:|---|")
-        for label, measured, most in targets(results["command"]):
-            print(
-                f"| {label} | {measured:.2f} | {most} | {'holds' if measured <= most else 'missed'} |",
-                flush=True,
-            )
+    print("\n| Target | Measured | At most | |\n|---|--:|--:|---|")
+    for label, measured, most in (
+        database_targets(results) if store == "postgresql" else targets(results.get("command", {}))
+    ):
+        print(
+            f"| {label} | {measured:.2f} | {most} | {'holds' if measured <= most else 'missed'} |", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ Rows = Iterator[tuple[str, Figure]]
 Run = Callable[[Operation], Sample]
 
 
-def effects(root: Path, run: Run, runs: int, suffix: str) -> Rows:
+def effects(root: Path, run: Run, runs: int, suffix: str, with_block: bool = True) -> Rows:
     """Each run leaves records, so the next meets an index that is out of date, as in real use."""
     ids = []
 
@@ -30,7 +30,7 @@ def effects(root: Path, run: Run, runs: int, suffix: str) -> Rows:
     effect()
     yield f"`capture effect`{suffix}", measure(effect, runs)
     yield f"`capture reconcile`{suffix}", measure(reconcile, runs)
-    if run is not as_command:
+    if with_block and run is not as_command:
         yield (
             f"an effect block, for each record, less its syncs{suffix}",
             measure(partial(beyond_syncs, root, "effect"), 1),

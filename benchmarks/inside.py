@@ -7,6 +7,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
+
+
+def first_use(scratch: str) -> Any:
+    from ros_ordo import Ledger
+
+    return Ledger(scratch, name=f"first-use{scratch}" if "ROS_STORE" in os.environ else None)
 
 
 def call(root: str, method: str, keywords_json: str) -> float:
@@ -17,17 +24,19 @@ def call(root: str, method: str, keywords_json: str) -> float:
 
     # A first use loads the modules, which is start-up too.
     with tempfile.TemporaryDirectory() as scratch:
-        Ledger(scratch).import_records([example("resolution"), example("assessment")])
-        Ledger(scratch).brief(Ledger(scratch).handoff(revision="r", source="s", resolution_id="res-1"))
-        Ledger(scratch).verify()
-        Ledger(scratch).report()
-        Ledger(scratch).show("res-1")
+        first_use(scratch).import_records([example("resolution"), example("assessment")])
+        first_use(scratch).brief(first_use(scratch).handoff(revision="r", source="s", resolution_id="res-1"))
+        first_use(scratch).verify()
+        first_use(scratch).report()
+        first_use(scratch).show("res-1")
     keywords = json.loads(keywords_json)
     keywords |= {
         name: Path(keywords[name])
         for name in ("record", "inputs", "handoff")
         if isinstance(keywords.get(name), str)
     }
+    if method == "copy_to":
+        keywords["target"] = Ledger(**keywords["target"])
     started = time.perf_counter()
     getattr(Ledger(root) if hasattr(Ledger, method) else ros_ordo, method)(**keywords)
     return time.perf_counter() - started
@@ -39,9 +48,9 @@ def capture_call(root: str, function: str, keywords_json: str) -> float:
     call, keywords = getattr(capture, function), json.loads(keywords_json)
     with (
         tempfile.TemporaryDirectory() as scratch,
-        capture.effect("e", ephemeral=True, ledger=Ledger(scratch)),
+        capture.effect("e", ephemeral=True, ledger=first_use(scratch)),
     ):
-        capture.record_decision("first use", ledger=Ledger(scratch))
+        capture.record_decision("first use", ledger=first_use(scratch))
     started = time.perf_counter()
     result = call(**keywords, ledger=Ledger(root))
     if function == "effect":

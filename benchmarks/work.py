@@ -43,6 +43,7 @@ class Workload:
             self._with_effects,
             self._insight,
             self._amendments,
+            self._copies,
         ):
             yield from part(INTERFACES[interface])
         for name in ("schema", "example"):
@@ -51,7 +52,7 @@ class Workload:
 
     def _batches(self, run: Interface) -> Iterator[tuple[str, Figure]]:
         def into_empty_ledger() -> Sample:
-            self._root = self._new_folder()
+            self._begin_ledger()
             os.sync()
             return run(self._batch("ingest", "resolution", self._resolutions))
 
@@ -146,17 +147,17 @@ class Workload:
         yield from capturing.effects(self._root, run, self._runs, BUSY)
         yield from capturing.records(self._root, run, self._runs, self._records.identity("res", 0))
 
-    def _insight(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+    def _queries(self) -> dict[str, Operation]:
         def listing(kind: str, **filters: str | bool | int) -> Operation:
             operation = self._operation("list", **filters, limit=50)
             arguments, keywords = [*operation.arguments, kind], operation.keywords | {"kind": kind}
             return Operation(self._root, arguments, "list_records", keywords)
 
         identity, output = self._records.identity("res", 0), str(self._folder / "output")
-        by_contract = listing("resolutions", contract="triage.cache", model="model-a")
-        report = self._operation("report", output=output)
-        indexed = {
-            "`list`, 50 by contract and model": by_contract,
+        return {
+            "`list`, 50 by contract and model": listing(
+                "resolutions", contract="triage.cache", model="model-a"
+            ),
             "`list`, 50 unassessed": listing("resolutions", unassessed=True),
             "`list`, 50 by verdict": listing("resolutions", semantic="incorrect"),
             "`list`, 50 by a rare word": listing("resolutions", text="req-4242"),
@@ -165,9 +166,13 @@ class Workload:
             "`show`": Operation(self._root, ["show", identity], "show", {"identity": identity}),
             "`calibration`": self._operation("calibration"),
             "`stats`": self._operation("stats"),
-            "`report`, as HTML": report,
+            "`report`, as HTML": self._operation("report", output=output),
             "`report`, as Markdown": self._operation("report", output=output, format="markdown"),
         }
+
+    def _insight(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        indexed, output = self._queries(), str(self._folder / "output")
+        by_contract, report = indexed["`list`, 50 by contract and model"], indexed["`report`, as HTML"]
         self._warm_page_cache()
         for label, operation in indexed.items():
             run(operation)
@@ -208,6 +213,17 @@ class Workload:
             self._git("commit", "--quiet", "--message", "Record")
             yield "`resolve-merge`, one clash", measure(partial(self._resolve_a_clash, run), runs)
             yield "`restore`, all searches", measure(partial(self._restore_searches, run), 1)
+
+    def _copies(self, run: Interface) -> Iterator[tuple[str, Figure]]:
+        if self._size <= _MOST_IN_GIT:
+            root = str(self._new_folder())
+            copy = Operation(
+                self._root, ["copy", "--to", root], "copy_to", {"target": {"root": root, "store": "files"}}
+            )
+            yield "`copy` to a folder", measure(partial(run, copy), 1)
+
+    def _begin_ledger(self) -> None:
+        self._root = self._new_folder()
 
     def _resolve_a_clash(self, run: Interface) -> Sample:
         record = self._records.resolution(next(self._numbers))

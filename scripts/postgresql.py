@@ -29,6 +29,7 @@ class Server:
     def __init__(self, *settings: str) -> None:
         # A socket's path must be short.
         self.folder = Path(tempfile.mkdtemp(prefix="ros-pg-"))
+        self.folder.chmod(0o711)
         self.socket = self.folder / ".s.PGSQL.5432"
         self._settings = ("listen_addresses=", f"unix_socket_directories={self.folder}", *settings)
         self._options: dict[str, Any] = {"cwd": self.folder}

@@ -1,11 +1,16 @@
 import os
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from ros_ordo import Ledger
 from ros_ordo.store import changes, segments
+from scripts.postgresql import Server, programs
 from tests.support.processes import commit, git
+from tests.support.records import name_for
+
+IS_ON_CI = bool(os.environ.get("CI"))
 
 settings.register_profile(
     "seeded",
@@ -46,17 +51,39 @@ def repository(root):
     commit(root)
 
 
-@pytest.fixture
-def ledger(root):
-    return Ledger(root)
+def pytest_generate_tests(metafunc):
+    """Run the tests marked `either_store` on both, and those marked `either_way` with an index too."""
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    stores = ["files"]
+    stores += ["indexed"] * ("either_way" in marks)
+    stores += ["postgresql"] * ("either_store" in marks and "files_only" not in marks)
+    if stores != ["files"]:
+        metafunc.parametrize("store", stores, indirect=True)
 
 
-@pytest.fixture(params=["unindexed", "indexed"])
-def either_way(request, monkeypatch):
-    """Run a test without an index, and with one whose segments are small enough to be many."""
-    if request.param == "indexed":
+@pytest.fixture(autouse=True)
+def store(request, monkeypatch):
+    chosen = getattr(request, "param", "files")
+    if chosen == "indexed":
         monkeypatch.setattr(changes, "INDEXED_FROM", 1)
         monkeypatch.setattr(segments, "ROWS_IN_A_SEGMENT", 2)
+    elif chosen == "postgresql":
+        monkeypatch.setenv("ROS_STORE", request.getfixturevalue("server").url())
+        monkeypatch.setenv("ROS_LEDGER", name_for(request.getfixturevalue("root")))
+    return chosen
+
+
+@pytest.fixture(scope="session")
+def server():
+    if not programs():
+        (pytest.fail if IS_ON_CI else pytest.skip)("PostgreSQL's server is not installed")
+    with closing(Server()) as started:
+        yield started
+
+
+@pytest.fixture
+def ledger(root, store):
+    return Ledger(root)
 
 
 @pytest.fixture

@@ -42,7 +42,12 @@ def test_the_wheel_holds_schemas_examples_and_the_typing_marker(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         names = set(wheel.namelist())
     schemas = {f"ros_ordo/published/schemas/{name}.schema.json" for name in SCHEMA_NAMES}
-    assert {"ros_ordo/py.typed", "ros_ordo/published/examples/effect.json", *schemas} <= names
+    assert {
+        "ros_ordo/py.typed",
+        "ros_ordo/store/postgresql/schema.sql",
+        "ros_ordo/published/examples/effect.json",
+        *schemas,
+    } <= names
 
 
 def test_the_lock_file_pins_versions_and_names_no_host():

@@ -10,6 +10,8 @@ import pytest
 
 from ros_ordo import StorageError, capture
 
+pytestmark = pytest.mark.either_store
+
 
 def recorded(ledger, decision):
     return ledger.current(decision.id)["resolution"]
@@ -52,6 +54,7 @@ def test_an_exception_is_recorded_and_propagates(ledger, error, outcome):
     )
 
 
+@pytest.mark.files_only
 def test_a_ledger_failure_is_logged_and_breaks_nothing(ledger, root, caplog):
     (root / ".ros").touch()
     with capture.decision(ledger=ledger) as decision:
@@ -145,6 +148,7 @@ def test_the_block_may_say_how_it_went(ledger):
         pytest.fail("ran")
 
 
+@pytest.mark.files_only
 def test_an_effect_whose_attempt_cannot_be_kept_does_not_run(ledger, root, monkeypatch):
     with pytest.raises(capture.NotPersisted), capture.effect("e", persist=lambda: 1 / 0, ledger=ledger):
         pytest.fail("ran")

@@ -6,6 +6,8 @@ from ros_ordo import Conflict, Ledger, UnknownReference, UsageError, capture
 from tests.support.processes import ordo, refusal, ros
 from tests.support.records import resolution, snapshot
 
+pytestmark = pytest.mark.either_store
+
 
 def decide(folder, *options):
     return ros("--root", folder, "capture", "decision", *options, cwd=folder.parent)

@@ -3,15 +3,20 @@
 import shutil
 from contextlib import suppress
 
+import pytest
+
 from ros_ordo import capture
 from ros_ordo.store import changes
 from tests.support.processes import git, posix_only, ros
+from tests.support.records import holding
+
+pytestmark = pytest.mark.either_store
 
 SECRET = "planted-5ecre7"
 
 
 @posix_only
-def test_no_secret_is_stored(ledger, root, monkeypatch):
+def test_no_secret_is_stored(ledger, root, monkeypatch, store):
     git(root, "init")
     (root / "config").write_text(f"token = {SECRET}\n")
     git(root, "add", "config")
@@ -47,5 +52,6 @@ def test_no_secret_is_stored(ledger, root, monkeypatch):
     (root / "config").unlink()
     shutil.rmtree(root / ".git/objects")
     written = {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
-    assert {".sqlite", ".jsonl", ".json"} <= {path.suffix for path in written}
+    assert store != "files" or {".sqlite", ".jsonl", ".json"} <= {path.suffix for path in written}
+    assert holding(root, SECRET) == []
     assert [path for path, data in written.items() if SECRET.encode() in data] == []

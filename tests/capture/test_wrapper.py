@@ -12,7 +12,7 @@ from ros_ordo import Ledger
 from tests.support.processes import ROS, commit, git, posix_only, read_only, refusal, ros, wait_for
 from tests.support.records import effect, paths, snapshot
 
-pytestmark = [posix_only, pytest.mark.usefixtures("repository")]
+pytestmark = [pytest.mark.either_store, posix_only, pytest.mark.usefixtures("repository")]
 
 DEPLOY = ("sh", "-c", "echo deployed")
 WRAPPER = ("capture", "effect", "--effect-id", "deploy")
@@ -174,6 +174,7 @@ def test_ctrl_c_at_a_terminal_reaches_the_command_once(root):
     assert wrapper.returncode == 11
 
 
+@pytest.mark.files_only
 def test_nothing_is_settled_or_repeated_while_any_of_the_command_lives(root, running):
     wrapper = running("sleep 600 & BEGUN; wait")
     for attempt in (lambda: reconcile(root, "failed"), lambda: wrap(root, *DEPLOY)):
@@ -200,6 +201,7 @@ def test_cancelling_the_wrapper_leaves_no_part_of_the_command_running(root, runn
     assert not orphan.is_running() or orphan.status() == psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.files_only
 def test_what_a_killed_command_left_running_keeps_the_lock(root, running):
     assert running("sleep 600 & BEGUN; kill -9 $$").wait() == 137
     refusal(reconcile(root, "failed"), "effect-in-progress")
@@ -235,12 +237,14 @@ def test_an_attempt_that_anyone_recorded_in_a_sibling_worktree_counts(root, tmp_
     assert wrap(tmp_path / "other", *DEPLOY).stderr.startswith(b"Skipped")
 
 
+@pytest.mark.files_only
 def test_ledgers_in_two_folders_of_a_repository_are_apart(root):
     for name in ("a", "b"):
         assert wrap(root, *DEPLOY, options=("--root", name)).stdout == b"deployed\n"
 
 
 @pytest.mark.parametrize("loss", ["clean -fdx", "stash --include-untracked", "worktree"])
+@pytest.mark.files_only
 def test_losing_the_records_does_not_deploy_again(root, tmp_path, loss):
     git(root, "worktree", "add", tmp_path / "other")
     wrap(tmp_path / "other", *DEPLOY)
@@ -254,6 +258,7 @@ def test_it_works_outside_git(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="gives up a Linux capability")
+@pytest.mark.files_only
 def test_it_does_not_run_what_it_cannot_record_or_check(ledger, root):
     ledger.observe_effect(effect("other", "other"))
     with read_only(root / ".ros") as confined:
@@ -262,6 +267,7 @@ def test_it_does_not_run_what_it_cannot_record_or_check(ledger, root):
     refusal(wrap(root, *DEPLOY), "damaged-ledger")
 
 
+@pytest.mark.files_only
 def test_a_result_that_cannot_be_recorded_keeps_the_exit_code_and_stays_unknown(root):
     done = wrap(root, "sh", "-c", "mv .ros kept; touch .ros")
     assert (done.returncode, b"may still read as unknown" in done.stderr) == (0, True)
@@ -269,12 +275,14 @@ def test_a_result_that_cannot_be_recorded_keeps_the_exit_code_and_stays_unknown(
     refusal(wrap(root, *DEPLOY), "effect-unsettled")
 
 
+@pytest.mark.files_only
 def test_on_ci_the_attempt_needs_a_lasting_place(root):
     assert "--persist" in refusal(wrap(root, *DEPLOY, env={"CI": "true"}), "not-persisted")
     assert snapshot(root) == {}
     assert wrap(root, *DEPLOY, options=["--ephemeral"], env={"CI": "true"}).stdout == b"deployed\n"
 
 
+@pytest.mark.files_only
 def test_persist_follows_each_record_and_keeps_out_of_the_commands_streams(root):
     persist = "cat; ls .ros/ordo/effect-observations | wc -l"
     done = wrap(root, "cat", options=("--persist", persist), stdin=b"input", env={"CI": "1"})

@@ -5,7 +5,9 @@ import subprocess
 import pytest
 
 from tests.support.processes import ROS, ordo, posix_only, refusal
-from tests.support.records import FIXTURES, as_bytes, paths, record, resolution, snapshot
+from tests.support.records import FIXTURES, as_bytes, record, resolution, snapshot, stored
+
+pytestmark = pytest.mark.either_store
 
 A, B = (json.dumps(resolution(identity), indent=2) for identity in "ab")
 
@@ -26,7 +28,7 @@ def test_a_batch_prints_counts_and_keeps_each_members_text(root, text, encoding)
         b'{"status":"stored","stored":2,"alreadyPresent":0}\n',
         b'{"status":"already-present","stored":0,"alreadyPresent":2}\n',
     ]
-    assert paths(root, "resolution", "b")[0].read_bytes() == B.encode()
+    assert stored(root, "resolution", "b") == B.encode()
 
 
 @pytest.mark.parametrize(

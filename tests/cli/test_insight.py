@@ -8,6 +8,8 @@ import pytest
 from tests.support.processes import ROS, ordo, posix_only, read_only
 from tests.support.records import release, resolution, search, with_text_everywhere
 
+pytestmark = pytest.mark.either_store
+
 HOSTILE = "x\x1b]0;title\x07\x9b2J\r\nforged\u202e"
 KINDS = ("resolutions", "assessments", "searches", "effects")
 READERS = [
@@ -102,6 +104,7 @@ def test_raw_is_exact_in_a_pipe_and_harmless_on_a_terminal(ledger, root):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="gives up a Linux capability")
+@pytest.mark.files_only
 def test_a_large_read_only_ledger_answers(ledger, root):
     ledger.import_records(resolution(str(number)) for number in range(250))
     with read_only(root) as confined:

@@ -11,6 +11,7 @@ HEAVY = {
     "typing_extensions",
     "jinja2",
     "jsonschema",
+    "psycopg",
     "rich",
     "sqlite3",
     "tempfile",

@@ -9,6 +9,8 @@ from ros_ordo import Ledger
 from ros_ordo.formats import markdown, page
 from tests.support.records import assessment, at, effect, release, resolution, search, with_text_everywhere
 
+pytestmark = pytest.mark.either_store
+
 FORMATS = ["html", "markdown"]
 
 

@@ -16,7 +16,9 @@ from ros_ordo import (
     UsageError,
 )
 from ros_ordo.records.kinds import OBSERVED
-from tests.support.records import as_bytes, assessment, paths, record, resolution, snapshot, write
+from tests.support.records import as_bytes, assessment, paths, record, resolution, snapshot, stored, write
+
+pytestmark = pytest.mark.either_store
 
 
 def test_every_export_resolves():
@@ -33,7 +35,7 @@ def test_a_record_is_stored_once_and_a_dry_run_predicts_it(ledger, root, kind):
     assert sorted(root.rglob("*")) == before
     assert write(ledger, document) == ("stored", "new", ())
     assert [write(ledger, document, dry_run=dry).status for dry in (True, False)] == ["already-present"] * 2
-    assert json.loads(paths(root, kind.name, "new")[0].read_bytes()) == document
+    assert json.loads(stored(root, kind.name, "new")) == document
 
 
 def test_a_dry_run_finds_conflicts_and_unknown_references_and_creates_nothing(ledger, root):
@@ -50,7 +52,7 @@ def test_each_form_of_input_is_the_same_record(ledger, root):
     raw = json.dumps(resolution(), indent=3).replace("\n", "\r\n").encode("utf-16")
     (root / "in.json").write_bytes(raw)
     assert ledger.ingest(root / "in.json").status == "stored"
-    assert paths(root, "resolution", "res-1")[0].read_bytes() == raw
+    assert stored(root, "resolution", "res-1") == raw
     started = datetime(2026, 10, 5, 8, 15, tzinfo=UTC)
     for form in (raw, io.BytesIO(raw), json.dumps(resolution()), resolution(startedAt=started)):
         assert ledger.ingest(form) == ("already-present", "res-1", ())
@@ -119,6 +121,7 @@ def test_a_slip_in_the_arguments_is_no_handoff(ledger, slip):
         ledger.handoff(**{"revision": "r", "source": "s"} | slip)
 
 
+@pytest.mark.files_only
 def test_the_root_is_fixed_when_the_ledger_is_made(root, monkeypatch):
     monkeypatch.chdir(root)
     ledger = Ledger("new/folder")

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ros_ordo import BatchRefused, Ledger, RosError, StorageError, UsageError
-from ros_ordo.ledger import lot, spool
+from ros_ordo.ledger import batches, intake, lot, spool
 from ros_ordo.store.files import FileStore
-from tests.support.records import as_bytes, assessment, paths, record, resolution, snapshot, write
+from tests.support.records import as_bytes, assessment, ledger_at, paths, record, resolution, snapshot, write
+
+pytestmark = pytest.mark.either_store
 
 OFFERS = [
     resolution("a"),
@@ -30,7 +32,7 @@ OFFERS = [
     st.booleans(),
 )
 def test_a_batch_does_what_single_writes_would_do_or_nothing(tmp_path_factory, earlier, batch, keep_going):
-    one_by_one, at_once = (Ledger(tmp_path_factory.mktemp("ledger")) for _ in range(2))
+    one_by_one, at_once = (ledger_at(tmp_path_factory.mktemp("ledger")) for _ in range(2))
 
     def write_each(ledger, documents):
         heard = []
@@ -53,6 +55,11 @@ def test_a_batch_does_what_single_writes_would_do_or_nothing(tmp_path_factory, e
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lot, "GROUP_RECORDS", 2)
         patch.setattr(spool, "_MOST_IN_MEMORY", 5000)
+        patch.setattr(spool, "_ENTRIES_IN_A_PAGE", 2)
+        patch.setattr(spool, "MOST_NAMES_IN_MEMORY", 1)
+        patch.setattr(batches, "_RECORDS_IN_A_TASK", 2)
+        patch.setattr(intake, "ROUNDS_FROM", 2)
+        patch.setattr(intake, "RECORDS_IN_A_ROUND", 1)
         predicted = write_all(dry_run=True)
         assert snapshot(at_once.root) == before
         assert write_all() == predicted
@@ -70,7 +77,7 @@ def test_a_batch_does_what_single_writes_would_do_or_nothing(tmp_path_factory, e
     )
 )
 def test_arbitrary_bytes_get_a_clear_refusal(tmp_path_factory, pieces):
-    ledger = Ledger(tmp_path_factory.mktemp("ledger"))
+    ledger = ledger_at(tmp_path_factory.mktemp("ledger"))
     try:
         receipt = ledger.import_records(b"".join(pieces))
     except BatchRefused as error:
@@ -95,6 +102,7 @@ def test_refusals_come_in_the_order_of_the_input_with_their_places(ledger):
 
 
 @pytest.mark.parametrize("keep_going", [False, True])
+@pytest.mark.files_only
 def test_an_outraced_batch_says_what_it_left(ledger, root, monkeypatch, keep_going):
     publish = FileStore.publish
 
@@ -116,6 +124,7 @@ def test_an_outraced_batch_says_what_it_left(ledger, root, monkeypatch, keep_goi
     assert (ledger.current("free")["assessment"] is not None) == keep_going
 
 
+@pytest.mark.files_only
 def test_importing_the_raw_copies_rebuilds_the_rest(ledger, root):
     ledger.import_records([resolution(), assessment(), record("effect")])
     whole = snapshot(root)
@@ -133,6 +142,7 @@ def test_a_large_batch_reports_progress(ledger):
     assert (receipt.stored, ledger.current("1000")["basisCount"]) == (1001, 1001)
     assert heard == [
         ("Checking", 1000, None),
+        ("Checking", 1001, None),
         ("Comparing", 1000, 1001),
         ("Comparing", 1001, 1001),
         ("Storing", 1001, 1001),

@@ -8,7 +8,9 @@ import pytest
 from ros_ordo import BatchRefused, DamagedLedger, Ledger, UsageError
 from ros_ordo.store import cores
 from tests.support.processes import ordo, refusal
-from tests.support.records import FIXTURES, as_bytes, paths, release, resolution, search
+from tests.support.records import FIXTURES, as_bytes, ledger_at, paths, release, resolution, search
+
+pytestmark = pytest.mark.either_store
 
 KINDS = ("resolutions", "assessments", "searches", "effects")
 
@@ -29,7 +31,7 @@ def table(ledger, kind):
 
 def test_import_rebuilds_the_same_facts_and_unlisted_members(root, tmp_path, monkeypatch):
     shutil.copytree(FIXTURES / "ledgers/v1", root, dirs_exist_ok=True)
-    ledger = Ledger(root)
+    ledger = ledger_at(root)
     awkward = resolution("awkward", why="a\u2028b\x85  c\n", big=2**80, huge="?")
     ledger.ingest(
         json.dumps(awkward, indent=2, ensure_ascii=False).replace('"?"', "1e999").replace("\n", "\r")
@@ -40,16 +42,17 @@ def test_import_rebuilds_the_same_facts_and_unlisted_members(root, tmp_path, mon
     lines = (tmp_path / "out/ledger.jsonl").read_bytes()
     assert one_line in lines.split(b"\n")
     assert receipt == (lines.count(b"\n"), ()) == (ledger.verify().records, ())
-    copy = Ledger(tmp_path / "copy")
+    copy = ledger_at(tmp_path / "copy")
     copy.import_records(lines)
     assert everything(copy) == everything(ledger)
     monkeypatch.setattr(cores, "_NAMES_IN_A_TASK", 1)
     assert exported(copy) == lines
 
 
+@pytest.mark.files_only
 def test_the_originals_oddities_are_exported_as_they_read(root, tmp_path):
     shutil.copytree(FIXTURES / "ledgers/original", root, dirs_exist_ok=True)
-    ledger, copy = Ledger(root), Ledger(tmp_path / "copy")
+    ledger, copy = Ledger(root), ledger_at(tmp_path / "copy")
     receipt = ledger.export(tmp_path / "ledger.jsonl")
     assert receipt.records == ledger.verify().records
     assert all('"" is exported, but `import` will refuse it' in warning for warning in receipt.warnings)
@@ -59,6 +62,7 @@ def test_the_originals_oddities_are_exported_as_they_read(root, tmp_path):
     assert everything(copy) == [entry for entry in everything(ledger) if entry.get("resolutionId") != ""]
 
 
+@pytest.mark.files_only
 def test_damage_leaves_no_export_that_looks_complete(ledger, root):
     ledger.import_records(release())
     (root / "out.jsonl").write_text("the last export")

@@ -5,14 +5,14 @@ import shutil
 import pytest
 
 from ros_ordo import DamagedLedger, Ledger, UnknownReference, UnsupportedVersion, UsageError, WrongKind
-from ros_ordo.store import changes
 from tests.support.processes import commit, git, ordo, posix_only, refusal
 from tests.support.records import assessment, effect, paths, resolution, snapshot
 
+pytestmark = [pytest.mark.either_store, pytest.mark.either_way]
 
-@pytest.fixture(autouse=True, params=[1, 200], ids=["indexed", "scanned"])
-def work(ledger, root, repository, request, monkeypatch):
-    monkeypatch.setattr(changes, "INDEXED_FROM", request.param)
+
+@pytest.fixture(autouse=True)
+def work(ledger, root, repository):
     ledger.import_records([resolution(), resolution("res-2"), assessment(), effect("eff-1")])
     for name in ("STATE.md", "plan [v1].md"):
         (root / name).write_bytes(b"one\ntwo\n")
@@ -60,8 +60,13 @@ CHANGES = [
 
 @pytest.mark.parametrize(("change", "word", "unrecorded_status"), CHANGES, ids=range(len(CHANGES)))
 def test_what_makes_a_handoff_stale(ledger, root, change, word, unrecorded_status):
+    if ledger.is_shared and change is rewrite_resolution:
+        change, word = (lambda ledger: ledger.retract("resolution", "res-1", reason="a slip")), "a slip"
     recorded, unrecorded = hand_off(ledger, record=True, name="work"), hand_off(ledger, facts=["another"])
-    assert [ledger.check_handoff(handoff).status for handoff in (recorded, unrecorded)] == ["fresh"] * 2
+    assert [ledger.check_handoff(handoff).status for handoff in (recorded, unrecorded)] == [
+        "fresh",
+        "unknown" if ledger.is_shared else "fresh",
+    ]
     change(ledger)
     for _uncommitted_then_committed in range(2):
         status, (reason,), _ = check = ledger.check_handoff(name="work")
@@ -71,6 +76,7 @@ def test_what_makes_a_handoff_stale(ledger, root, change, word, unrecorded_statu
 
 
 @pytest.mark.parametrize("record", [True, False])
+@pytest.mark.files_only
 def test_what_is_only_mentioned(ledger, root, record):
     handoff = hand_off(ledger, record=record, output=root / "handoff.json")
     (root / "other.py").touch()
@@ -95,6 +101,7 @@ def test_a_named_effect_counts_and_an_observation_that_changes_no_state_does_not
     assert ledger.check_handoff(name="work").status == "stale"
 
 
+@pytest.mark.files_only
 def test_a_recording_outlives_its_commits(ledger, root, tmp_path):
     git(root, "switch", "--create", "side")
     (root / "STATE.md").write_text("on the branch\n")
@@ -114,6 +121,7 @@ def test_a_recording_outlives_its_commits(ledger, root, tmp_path):
     ]
 
 
+@pytest.mark.files_only
 def test_a_file_is_fresh_if_any_recording_of_it_holds(ledger, root):
     handoff = hand_off(ledger, record=True, name="work")
     (root / "STATE.md").write_text("three")
@@ -129,6 +137,7 @@ def test_a_file_is_fresh_if_any_recording_of_it_holds(ledger, root):
     assert "replaced" in ledger.check_handoff(handoff).notes[0]
 
 
+@pytest.mark.files_only
 def test_a_fork_is_reported_until_a_recording_replaces_both_sides(ledger, root):
     hand_off(ledger, record=True, name="work")
     before = snapshot(root)
@@ -204,6 +213,7 @@ def test_a_ledger_in_a_subfolder_may_rest_on_files_above_it(root, record):
     assert ledger.check_handoff(handoff).status == "stale"
 
 
+@pytest.mark.files_only
 def test_an_edited_recording_is_not_served(ledger, root):
     hand_off(ledger, record=True, name="work", facts=["true"])
     ledger.brief(name="work")

@@ -7,12 +7,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ros_ordo import Conflict, InvalidRecord, Ledger, RosError, schema
+from ros_ordo import Conflict, InvalidRecord, RosError, schema
 from ros_ordo.records.codec import encode
 from ros_ordo.records.kinds import OBSERVED
 from ros_ordo.records.validate import read_offered
 from tests.support import strategies
-from tests.support.records import KIND_OF_SCHEMA, as_bytes, record, resolution, snapshot, write, writer
+from tests.support.records import (
+    KIND_OF_SCHEMA,
+    as_bytes,
+    ledger_at,
+    record,
+    resolution,
+    snapshot,
+    write,
+    writer,
+)
+
+pytestmark = pytest.mark.either_store
 
 SCHEMAS = {
     name: jsonschema.Draft202012Validator(schema(name))
@@ -23,7 +34,7 @@ SCHEMAS = {
 @contextmanager
 def fresh_ledger(*documents):
     with tempfile.TemporaryDirectory() as root:
-        ledger = Ledger(root)
+        ledger = ledger_at(root)
         for document in documents:
             write(ledger, document)
         yield ledger

@@ -8,7 +8,7 @@ import pytest
 from ros_ordo import DamagedLedger, Ledger, UnknownReference, UsageError
 from tests.support.records import FIXTURES, assessment, at, effect, paths, release, resolution, search
 
-pytestmark = pytest.mark.usefixtures("either_way")
+pytestmark = [pytest.mark.either_store, pytest.mark.either_way]
 
 ID_OF = {"resolutions": "resolutionId", "assessments": "assessmentId", "handoffs": "digest"}
 
@@ -230,6 +230,7 @@ def test_raw_gives_the_bytes_as_received(ledger, encoding):
 
 
 @pytest.mark.parametrize("copy", [0, 1])
+@pytest.mark.files_only
 def test_damage_is_never_listed(history, root, copy):
     history.list_records("resolutions")
     path = paths(root, "resolution", "ship-rc2")[copy]

@@ -8,9 +8,13 @@ import pytest
 from ros_ordo import BatchRefused, Conflict, InvalidAuthority, Ledger, UnknownReference, capture, example
 from ros_ordo.records.digests import digest
 from tests.support.processes import commit, git, ordo
-from tests.support.records import assessment, effect, holding, paths, resolution, search, write
+from tests.support.records import assessment, effect, holding, ledger_at, paths, resolution, search, write
 
-pytestmark = pytest.mark.usefixtures("repository", "either_way", "verified_at_the_end")
+pytestmark = [
+    pytest.mark.either_store,
+    pytest.mark.either_way,
+    pytest.mark.usefixtures("repository", "verified_at_the_end"),
+]
 
 SECRET = "planted-5ecre7"
 LEAKS = {
@@ -32,6 +36,7 @@ def exported(ledger):
 
 
 @pytest.mark.parametrize("kind", LEAKS)
+@pytest.mark.files_only
 def test_a_secret_leaves_every_file_and_the_seals_still_hold(ledger, root, tmp_path, kind):
     ledger.import_records([resolution(), LEAKS[kind]])
     raw, normalized = paths(root, kind, "x")
@@ -53,7 +58,7 @@ def test_a_secret_leaves_every_file_and_the_seals_still_hold(ledger, root, tmp_p
     with pytest.raises(UnknownReference, match="redacted"):
         ledger.raw("x")
 
-    copy = Ledger(tmp_path / "copy")
+    copy = ledger_at(tmp_path / "copy")
     copy.import_records(exported(ledger))
     assert ledger.restore("HEAD").records == 0
     for either in (ledger, copy):
@@ -72,7 +77,7 @@ def test_the_assessments_of_a_redacted_resolution_stay_and_travel(ledger, tmp_pa
     with pytest.raises(Conflict):
         capture.record_decision("a", id="res-1", ledger=ledger)
     assert ledger.current("next", superseded=["res-1"])["basisCount"] == 1
-    copy = Ledger(tmp_path / "copy")
+    copy = ledger_at(tmp_path / "copy")
     with pytest.raises(BatchRefused, match="1 refused"):
         copy.import_records([before, exported(ledger)])
     assert (copy.import_records(exported(ledger)).stored, codes(copy)) == (3, [])
@@ -113,6 +118,7 @@ def test_redacting_a_handoff_revives_no_earlier_one(ledger, root):
     assert holding(root, SECRET) == []
 
 
+@pytest.mark.files_only
 def test_branches_that_redact_one_record_merge(ledger, root):
     ledger.import_records([resolution(), LEAKS["search"]])
     commit(root)
@@ -136,8 +142,8 @@ def test_an_imported_redaction_destroys_nothing_until_someone_follows_the_remedy
         example("amendment") | {"action": "redact", "kind": "search", "recordId": "x"}
     )
     assert ("still here" in receipt.warnings[0], ledger.list_records("searches").records) == (True, [])
-    (finding,) = ledger.verify(repair=True).findings
-    assert (finding.code, len(holding(root, SECRET)) >= 2) == ("unredacted", True)
+    (finding,) = ledger.verify(repair=not ledger.is_shared).findings
+    assert (finding.code, bool(holding(root, SECRET))) == ("unredacted", True)
     follow(root, finding.remedy)
     assert holding(root, SECRET) == []
 
@@ -155,6 +161,7 @@ HARMS = {
 
 
 @pytest.mark.parametrize("harm", HARMS)
+@pytest.mark.files_only
 def test_a_sealed_record_that_is_lost_for_good_can_be_given_up(ledger, root, harm):
     ledger.import_records([resolution(), assessment()])
     ledger.seal()
@@ -164,6 +171,7 @@ def test_a_sealed_record_that_is_lost_for_good_can_be_given_up(ledger, root, har
 
 
 @pytest.mark.parametrize("action", ["retract", "merge"])
+@pytest.mark.files_only
 def test_an_amendment_excuses_no_change_that_it_does_not_state(ledger, root, action):
     ledger.import_records([resolution(), resolution("other")])
     ledger.seal()
@@ -197,6 +205,7 @@ def test_an_id_that_is_the_secret_leaves_earlier_amendments_too(ledger, root, ea
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.write_text("{"), lambda path: path.unlink()])
+@pytest.mark.files_only
 def test_git_says_what_a_ruined_effect_was(ledger, root, damage):
     ledger.observe_effect(effect("x", outcome="succeeded"))
     commit(root)
@@ -209,6 +218,7 @@ def test_git_says_what_a_ruined_effect_was(ledger, root, damage):
         pytest.fail("ran")
 
 
+@pytest.mark.files_only
 def test_giving_up_an_effect_that_nothing_can_read_says_what_is_lost(ledger, root):
     ledger.observe_effect(effect("x"))
     for path in paths(root, "effect", "x"):
@@ -218,7 +228,7 @@ def test_giving_up_an_effect_that_nothing_can_read_says_what_is_lost(ledger, roo
 
 @pytest.mark.parametrize("by_file", [False, True])
 def test_a_redaction_from_elsewhere_hides_the_record_until_it_is_finished(ledger, root, tmp_path, by_file):
-    other, word = Ledger(tmp_path / "other"), paths(root, "search", "x")[0].name if by_file else "x"
+    other, word = ledger_at(tmp_path / "other"), paths(root, "search", "x")[0].name if by_file else "x"
     for either in (ledger, other):
         either.observe_search(LEAKS["search"])
     other.redact("search", word, reason="r")

@@ -7,7 +7,11 @@ from ros_ordo import InvalidAuthority, InvalidRecord, Ledger, UnknownReference, 
 from tests.support.processes import commit, git, ordo
 from tests.support.records import assessment, at, effect, resolution, search, snapshot
 
-pytestmark = pytest.mark.usefixtures("repository", "either_way", "verified_at_the_end")
+pytestmark = [
+    pytest.mark.either_store,
+    pytest.mark.either_way,
+    pytest.mark.usefixtures("repository", "verified_at_the_end"),
+]
 
 TYPO = {"assessedAt": "2962-01-01T00:00Z", "recordedAt": "2962-01-01T00:00Z", "semantic": "incorrect"}
 RECONCILED = {"reconciliationResult": "looked", "reconciledAt": "2026-10-05T09:00Z", "retryBlocked": False}
@@ -80,6 +84,7 @@ def test_a_retracted_resolution_is_no_authority_and_is_not_counted(history):
 @pytest.mark.parametrize(
     ("kind", "identity"), [("resolution", "res-1"), ("assessment", "asm-1"), ("search", "s"), ("effect", "e")]
 )
+@pytest.mark.files_only
 def test_a_handoff_that_rested_on_the_record_is_no_longer_fresh(
     history, root, kind, identity, amend, recorded
 ):
@@ -204,6 +209,7 @@ def test_amendments_travel_with_an_export(history, tmp_path):
     assert table.getvalue().endswith(b",true,{}\r\n")
 
 
+@pytest.mark.files_only
 def test_verify_lists_amendments_and_the_pull_request_check_stops_new_ones(history, root):
     commit(root)
     ordo(root, "retract", "search", "s", "--reason", "of another project")
@@ -219,6 +225,7 @@ def test_verify_lists_amendments_and_the_pull_request_check_stops_new_ones(histo
     assert history.verify(since="HEAD").findings == ()
 
 
+@pytest.mark.files_only
 def test_the_pull_request_check_sees_an_amendment_that_only_the_commit_has(history, root):
     commit(root)
     history.retract("search", "s", reason="r")

@@ -13,6 +13,8 @@ from tests.support.docs import text_of
 from tests.support.processes import ROS, refusal, ros
 from tests.support.records import assessment, effect, resolution, search, snapshot, with_text_everywhere
 
+pytestmark = pytest.mark.either_store
+
 
 class Agent:
     def __init__(self, portal, client):

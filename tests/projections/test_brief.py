@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from ros_ordo import Ledger
-from tests.support.records import assessment, effect, record, resolution
+from tests.support.records import assessment, effect, ledger_at, record, resolution
+
+pytestmark = pytest.mark.either_store
 
 LISTS = (
     "unknowns",
@@ -21,7 +22,7 @@ LISTS = (
 
 def story(root, text):
     """A ledger and a stale handoff with something in each section, and `text` wherever it can stand."""
-    ledger, identity = Ledger(root), f"id {text}"
+    ledger, identity = ledger_at(root), f"id {text}"
     search = record(
         "search", observationId=identity, target=text, scope=text, exclusions=[text], errors=[text]
     )
@@ -95,7 +96,7 @@ def test_every_budget_is_kept_and_every_cut_is_counted(root):
 def test_one_long_statement_does_not_push_out_the_rest(root):
     markdown = (
         story(root, "text")
-        .brief(Ledger(root).handoff(revision="r", source="s", unknowns=["`" * 10_000], facts=["kept"]))
+        .brief(ledger_at(root).handoff(revision="r", source="s", unknowns=["`" * 10_000], facts=["kept"]))
         .markdown
     )
     assert "(+8000 characters cut)" in markdown

@@ -8,7 +8,7 @@ from tests.support.records import effect
 RECONCILED = {"reconciliationResult": "it failed, surely", "reconciledAt": "2026-10-05T08:21:30.5Z"}
 
 
-pytestmark = pytest.mark.usefixtures("either_way")
+pytestmark = [pytest.mark.either_store, pytest.mark.either_way]
 
 
 @pytest.mark.parametrize(

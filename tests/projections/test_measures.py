@@ -10,6 +10,8 @@ from ros_ordo.records.timestamps import instant, normalize_timestamp
 from scripts import study
 from tests.support.records import assessment, at, resolution
 
+pytestmark = pytest.mark.either_store
+
 
 def stated(confidence, provenance="derived"):
     return {"confidence": None if confidence is None else {"magnitude": confidence, "provenance": provenance}}
@@ -62,7 +64,7 @@ def test_a_wilson_bound_is_where_the_score_test_just_rejects(right, wrong):
     assert (wilson_interval(0, total)[0], wilson_interval(total, total)[1]) == (0, 1)
 
 
-@pytest.mark.usefixtures("either_way")
+@pytest.mark.either_way
 def test_each_resolution_counts_once_under_its_selected_assessment(ledger):
     verdicts = {
         "a": "confirmed",

@@ -2,10 +2,14 @@
 
 import hashlib
 import json
+import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ros_ordo import example
+import psycopg
+
+from ros_ordo import Ledger, example
 from ros_ordo.records.kinds import KINDS
 
 REPOSITORY = Path(__file__).parent.parent.parent
@@ -57,13 +61,43 @@ def paths(root, kind_name, identity):
 
 
 def snapshot(root):
-    """Every file outside the cache and git's own folder, with its bytes."""
+    """Every file outside the cache and git's own folder, and every one in the database, with its bytes."""
     files = {path.relative_to(root): path for path in Path(root).rglob("*") if path.is_file()}
     return {
         name.as_posix(): path.read_bytes()
         for name, path in files.items()
         if not {"cache", ".git"} & {*name.parts}
-    }
+    } | files_in_database(name_for(root))
+
+
+def name_for(root):
+    """In a database, each folder of a test has a ledger of its own."""
+    return hashlib.sha256(os.fsencode(os.path.realpath(root))).hexdigest()[:20]
+
+
+def ledger_at(root):
+    return Ledger(root, name=name_for(root) if "ROS_STORE" in os.environ else None)
+
+
+def stored(root, kind_name, identity):
+    """The bytes of a record's raw copy."""
+    return snapshot(root)[paths(root, kind_name, identity)[0].relative_to(root).as_posix()]
+
+
+def files_in_database(name, url=None):
+    files = {}
+    for folder, file, raw, normalized in _rows("folder, name, raw, normalized", name, url):
+        files |= {f".ros/ordo/raw/{folder}/{file}": raw, f".ros/ordo/{folder}/{file}": normalized}
+    return {path: data for path, data in files.items() if data is not None}
+
+
+def _rows(columns, name, url=None):
+    if not (url := url or os.environ.get("ROS_STORE")):
+        return []
+    with psycopg.connect(url) as connection, suppress(psycopg.errors.UndefinedTable):
+        query = f"SELECT {columns} FROM ros_ordo.entries WHERE ledger = %s"
+        return connection.execute(query, [name]).fetchall()
+    return []
 
 
 def search(identity, **changes):
@@ -98,8 +132,9 @@ def with_text_everywhere(text):
 
 
 def holding(root, text):
-    """The files under `.ros`, the cache included, that have a text in them."""
-    return [
+    """The files under `.ros`, the cache included, and the database's rows, that have a text in them."""
+    rows = _rows("name, raw, normalized, cells, words", name_for(root))
+    return [name for name, *values in rows if text.encode() in b" ".join(filter(None, values))] + [
         path
         for path in Path(root, ".ros").rglob("*")
         if path.is_file() and text.encode() in path.read_bytes()

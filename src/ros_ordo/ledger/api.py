@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from contextlib import closing
 from typing import TYPE_CHECKING, cast
 
 from ros_ordo import checks, durable
@@ -79,8 +78,8 @@ class Ledger(Insight, Amending):
             raise UsageError(
                 f"kind must be one of {', '.join(row.name for row in KINDS)}, not {quoted(kind)}."
             )
-        with closing(Intake(self._store, dry_run, progress)) as intake:
-            return Batch(intake, kinds[kind], keep_going).write(inputs)
+        with Intake(self._store.apart(), dry_run, keep_going, progress) as intake:
+            return Batch(intake, kinds[kind]).write(inputs)
 
     def current(self, resolution_id: str, *, superseded: Iterable[str] = ()) -> CurrentView:
         """Project the resolution that you declare current, with its selected assessment."""

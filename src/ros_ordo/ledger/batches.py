@@ -25,10 +25,10 @@ _MOST_REFUSALS = 10_000
 
 
 class Batch:
-    def __init__(self, intake: Intake, kind: Kind | None, keep_going: bool) -> None:
+    def __init__(self, intake: Intake, kind: Kind | None) -> None:
         self._intake = intake
         self._kind = kind
-        self._keep_going = keep_going
+        self._keep_going = intake.keep_going
         self._is_plain = False
 
     def write(self, inputs: "Input | Iterable[Input]") -> BatchReceipt:
@@ -40,7 +40,7 @@ class Batch:
                 if len(self._intake.tally.refused) >= _MOST_REFUSALS and not self._keep_going:
                     break
         with reporting_io("write to the ledger"):
-            self._intake.settle(self._keep_going)
+            self._intake.settle()
         tally = self._intake.tally
         receipt = BatchReceipt(
             tally.status, tally.stored, tally.already_present, tuple(tally.warnings), self._is_plain

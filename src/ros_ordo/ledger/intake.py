@@ -1,44 +1,51 @@
 """A record's one trip: decode, version gate, validate, normalize, compare, publish.
 
-Records take each stage together, so nothing is published until all of them have been judged.
+Records take each stage together, so nothing is published until all of them have been judged. A large
+batch goes into a database in rounds while it is read, since no reader sees it before the commit.
 """
 
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 
 from ros_ordo.errors import RosError, StorageError, reporting_io
 from ros_ordo.ledger.admission import Admission, admit, unpacked
 from ros_ordo.ledger.lot import Lot
 from ros_ordo.ledger.receipts import Progress, Receipt
 from ros_ordo.ledger.references import ingested
-from ros_ordo.ledger.spool import Entry, Spool
+from ros_ordo.ledger.spool import Entry
 from ros_ordo.ledger.tally import Place, Tally
 from ros_ordo.projections.standing import described, target_of
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, KINDS, RESOLUTION, JsonObject, Kind
 from ros_ordo.store.base import Store
 
+ROUNDS_FROM = 5_000
+RECORDS_IN_A_ROUND = 1_000
 _PROGRESS_FROM = 1_000
 
 
-class Intake:
-    def __init__(self, store: Store, dry_run: bool, progress: Progress | None = None) -> None:
+class Intake(ExitStack):
+    def __init__(
+        self, store: Store, dry_run: bool, keep_going: bool = False, progress: Progress | None = None
+    ) -> None:
+        super().__init__()
         self.tally = Tally(dry_run)
-        self.store = store
+        self.store, self.keep_going = store, keep_going
         # The records that were read, valid or not.
         self.seen = 0
         self._progress = progress or (lambda stage, done, total: None)
-        self._spool = Spool()
-        self._lots = {kind.name: Lot(kind, store, self._spool, self.tally) for kind in KINDS}
+        self._lots = {kind.name: self.enter_context(closing(Lot(kind, store, self.tally))) for kind in KINDS}
         self._redactions: list[tuple[Place, JsonObject]] = []
+        self._transaction = self.enter_context(ExitStack())
+        self._undo: Callable[[], bool] | None = None
 
-    def close(self) -> None:
-        self._spool.close()
-        for lot in self._lots.values():
-            lot.close()
+    @property
+    def is_lost(self) -> bool:
+        return bool(self.tally.refused) and not self.keep_going
 
     def take(self, admission: Admission) -> None:
         for kind, name, reference, packed in admission.records:
-            self._lots[kind].entries.append(Entry(name, reference, *self._spool.add(packed)))
+            self._lots[kind].add(name, reference, packed)
         for place, error in admission.refusals:
             self.tally.refuse(place, error)
         for place, warning in admission.warnings:
@@ -46,36 +53,46 @@ class Intake:
         self._redactions += admission.redactions
         self.seen += len(admission.records) + len(admission.refusals)
         self._step("Checking", self.seen, None)
+        # With `keep_going`, a record that a later one redacts could not be taken back alone.
+        if self.store.is_shared and self.seen >= ROUNDS_FROM and not (self.tally.dry_run or self.keep_going):
+            self._publish_rounds()
 
-    def settle(self, keep_going: bool = False) -> None:
+    def settle(self) -> None:
         """Compare the admitted records with the ledger and each other, then publish them."""
         total = sum(len(lot.entries) for lot in self._lots.values())
-        if total and self.tally.dry_run:
-            with self.store.reading():
-                self._compare(total)
-                self._publish(keep_going)
-        elif total:
-            # Two batches with the same ids in another order would each wait for the other.
-            with self.store.writing(alone=total > 1) as undo:
-                self._compare(total)
-                self._publish(keep_going)
-                if self.tally.refused and not keep_going and undo():
-                    self.tally.stored = 0
+        with self._transaction:
+            if total and self.tally.dry_run:
+                self._transaction.enter_context(self.store.reading())
+            elif total:
+                self._begin(alone=total > 1)
+            self._compare_all(total)
+            self._publish()
+            if self.is_lost and self._undo and self._undo():
+                self.tally.stored = 0
 
-    def _publish(self, keep_going: bool) -> None:
-        done, total = 0, sum(len(lot.new) for lot in self._lots.values())
-        if self.tally.refused and not keep_going:
-            return
+    def _begin(self, alone: bool) -> None:
+        """Two batches with the same ids in another order would wait for each other, so each goes `alone`."""
+        self._undo = self._undo or self._transaction.enter_context(self.store.writing(alone))
+
+    def _publish_rounds(self) -> None:
         for lot in self._lots.values():
-            for published in lot.publish():
+            depends_on_others = lot.kind.reference or lot.kind is AMENDMENT
+            if len(lot.entries) >= RECORDS_IN_A_ROUND and not depends_on_others and not self.is_lost:
+                self._begin(alone=True)
+                for page in lot.entries.pages():
+                    self._compare(lot, page)
+                lot.publish_round()
+
+    def _publish(self) -> None:
+        done, total = 0, sum(len(lot.new) for lot in self._lots.values())
+        for lot in self._lots.values():
+            for published in () if self.is_lost else lot.publish():
                 done += published
                 if total >= _PROGRESS_FROM and not self.tally.dry_run:
                     self._progress("Storing", done, total)
-                if self.tally.refused and not keep_going:
+                if self.is_lost:
                     return
-            if self.tally.refused and not keep_going:
-                return
-            if lot.kind is AMENDMENT and not self.tally.dry_run:
+            if lot.kind is AMENDMENT and not self.tally.dry_run and not self.is_lost:
                 self._reserve_redacted()
 
     def _reserve_redacted(self) -> None:
@@ -90,33 +107,34 @@ class Intake:
             (place, facts) for place, facts in self._redactions if place.position not in self.tally.refused
         ]
 
-    def _compare(self, total: int) -> None:
-        done, resolutions = 0, self._lots[RESOLUTION.name]
+    def _compare_all(self, total: int) -> None:
+        done = 0
         for lot in self._lots.values():
             targets = (target_of(redaction) for _, redaction in self._accepted_redactions())
-            lot.redacted = {name for folder, name in targets if folder == lot.kind.folder}
+            lot.exclude({name for folder, name in targets if folder == lot.kind.folder})
             for page in lot.entries.pages():
-                self.store.prefetch(lot.kind, (entry.name for entry in page))
-                if lot.kind.reference:
-                    named = (file_name(entry.reference or "") for entry in page)
-                    resolutions.relied_on.update(self.store.vouch_for(RESOLUTION, named))
-                for entry in page:
-                    self._compare_one(lot, entry)
-                lot.relieve()
-                resolutions.relieve()
+                self._compare(lot, page)
                 done += len(page)
                 self._step("Comparing", done, total)
             lot.finish_others()
 
-    def _compare_one(self, lot: Lot, entry: Entry) -> None:
-        try:
-            if entry.reference is not None:
-                self._require_resolution(entry.reference)
-            lot.compare(entry)
-        except StorageError:
-            raise
-        except RosError as error:
-            self.tally.refuse(lot.offer(entry).place, error)
+    def _compare(self, lot: Lot, page: list[Entry]) -> None:
+        resolutions = self._lots[RESOLUTION.name]
+        self.store.prefetch(lot.kind, (entry.name for entry in page))
+        if lot.kind.reference:
+            named = (file_name(entry.reference or "") for entry in page)
+            resolutions.relied_on.update(self.store.vouch_for(RESOLUTION, named))
+        for entry in page:
+            try:
+                if entry.reference is not None:
+                    self._require_resolution(entry.reference)
+                lot.compare(entry)
+            except StorageError:
+                raise
+            except RosError as error:
+                self.tally.refuse(lot.offer(entry).place, error)
+        lot.relieve()
+        resolutions.relieve()
 
     def _require_resolution(self, resolution_id: str) -> None:
         resolutions, name = self._lots[RESOLUTION.name], file_name(resolution_id)
@@ -131,7 +149,7 @@ class Intake:
 
 def write_one(store: Store, kind: Kind, file: str | None, raw: bytes, dry_run: bool = False) -> Receipt:
     admission = admit(kind, store.summarize, [(raw, 0, file, None)])
-    with reporting_io("write to the ledger"), closing(Intake(store, dry_run)) as intake:
+    with reporting_io("write to the ledger"), Intake(store, dry_run) as intake:
         intake.take(admission)
         intake.settle()
     tally = intake.tally

@@ -1,6 +1,7 @@
 """Compares the offered records of one kind with the ledger and each other, and publishes the new ones."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from ros_ordo.errors import Conflict, RosError, StorageError
 from ros_ordo.ledger.admission import Offer, unpacked
@@ -21,28 +22,52 @@ _GROUP_BYTES = 32 * 1024 * 1024
 
 
 class Lot:
-    def __init__(self, kind: Kind, store: Store, spool: Spool, tally: Tally) -> None:
-        self.kind, self._store, self._spool, self._tally = kind, store, spool, tally
-        self.entries, self.new = Queue(spool), Queue(spool)
-        self._new_by_name = Directory()
+    def __init__(self, kind: Kind, store: Store, tally: Tally) -> None:
+        self.kind, self._store, self._tally = kind, store, tally
+        self._spool = Spool()
+        self._begin_round()
+        # Where each record stood that an earlier round published.
+        self._published = Directory()
         # Stored records on which the answer rests, and which must therefore be durable.
         self.relied_on: set[str] = set()
         # Names that an amendment of the same batch redacts.
-        self.redacted: set[str] = set()
-        # Later entries with the same facts as a new one.
-        self._echoes = Queue(spool)
+        self._redacted: set[str] = set()
         # Entries whose name has a raw copy alone.
         self._unfinished: dict[str, Entry] = {}
 
+    def _begin_round(self) -> None:
+        self._spool.clear()
+        self.entries, self.new = Queue(self._spool), Queue(self._spool)
+        self._new_by_name = Directory()
+        # Later entries with the same facts as a new one.
+        self._echoes = Queue(self._spool)
+
     def close(self) -> None:
-        self._new_by_name.close()
+        for holder in (self._spool, self._new_by_name, self._published):
+            holder.close()
+
+    def add(self, name: str, reference: str | None, packed: bytes) -> None:
+        self.entries.append(Entry(name, reference, *self._spool.add(packed)))
+
+    def publish_round(self) -> None:
+        """Publish what was compared so far, and forget its bytes."""
+        for _ in self.publish(remembering=True):
+            pass
+        self._begin_round()
+
+    def exclude(self, redacted: set[str]) -> None:
+        self._redacted = redacted
+        for name in redacted:
+            if whereabouts := self._published.find(name):
+                identity = self._store.read_all(self.kind, [name])[0][self.kind.identity]
+                self._tally.refuse(Place(*whereabouts), self._was_redacted(identity))
 
     def offer(self, entry: Entry) -> Offer:
         return unpacked(self._spool.read(entry.offset, entry.size))
 
     def knows(self, name: str) -> bool:
         """Whether others may refer to a name, without a look at the store."""
-        return name in self.relied_on or name in self.redacted or bool(self._new_by_name.find(name))
+        return name in self.relied_on or name in self._redacted or bool(self._new_by_name.find(name))
 
     def compare(self, entry: Entry) -> None:
         """Take an entry as new or as a repeat, or raise its conflict."""
@@ -53,7 +78,7 @@ class Lot:
             self._echoes.append(entry)
         elif not self._repeats_stored(entry):
             self.new.append(entry)
-            self._new_by_name.add(entry)
+            self._new_by_name.add(entry.name, entry[2:])
 
     def relieve(self) -> None:
         """Keep the names that are relied on from filling the memory."""
@@ -69,20 +94,27 @@ class Lot:
             )
         self._unfinished.clear()
 
-    def publish(self) -> Iterator[int]:
+    def publish(self, remembering: bool = False) -> Iterator[int]:
         """Store the new records a group at a time, yielding each group's size once it is published."""
         self._sync_relied_on()
-        outraced: set[str] = set()
+        echoes = len(self._echoes)
         for group in groups(self.new):
-            drafts = (Draft(entry.name, *self.offer(entry)[:3]) for entry in group)
+            drafts = self._drafts(group, remembering)
             lost = set() if self._tally.dry_run else self._store.publish(self.kind, drafts)
             self._tally.stored += len(group) - len(lost)
-            self._compare_with_winners([entry for entry in group if entry.name in lost])
-            outraced |= lost
+            if lost:
+                outraced = [entry for entry in chain(group, self._echoes) if entry.name in lost]
+                echoes -= len(outraced) - len(lost)
+                self._compare_with_winners(outraced)
             yield len(group)
-        echoes = [entry for entry in self._echoes if entry.name in outraced]
-        self._tally.already_present += len(self._echoes) - len(echoes)
-        self._compare_with_winners(echoes)
+        self._tally.already_present += echoes
+
+    def _drafts(self, group: list[Entry], remembering: bool) -> Iterator[Draft]:
+        for entry in group:
+            raw, normalized, summary, _, whereabouts = self.offer(entry)
+            if remembering:
+                self._published.add(entry.name, whereabouts)
+            yield Draft(entry.name, raw, normalized, summary)
 
     def _compare_with_winners(self, outraced: list[Entry]) -> None:
         for entry in outraced:
@@ -102,22 +134,24 @@ class Lot:
 
     def _repeats_stored(self, entry: Entry) -> bool:
         copies = self._store.copies(self.kind, entry.name)
-        if copies == (None, None) and entry.name not in self.redacted:
+        if copies == (None, None) and entry.name not in self._redacted:
             return False
         offer = self.offer(entry)
         if copies.raw == TOMBSTONE or copies == (None, None):
-            raise Conflict(
-                f"{self.kind.name} {quoted(offer.identity)} was redacted, and its id cannot be used again.\n"
-                f"Record what should be kept under a new {self.kind.identity}.",
-                offer.identity,
-            )
+            raise self._was_redacted(offer.identity)
         if copies != offer[:2]:
             held = self._store.read(self.kind, entry.name, copies)
             assert held
             if not held.finished:
                 self._unfinished[entry.name] = entry
             if offer.raw != copies.raw:
-                self._require_repeat(offer, copies.raw, held.facts, None)
+                origin = self._published.find(entry.name)
+                self._require_repeat(
+                    offer,
+                    copies.raw,
+                    held.facts,
+                    Place(*origin) if origin and origin != offer.whereabouts else None,
+                )
         # A dry run finishes nothing, and must not call a record present that readers cannot see.
         if self._tally.dry_run and copies.normalized is None and entry.name not in self.relied_on:
             self._tally.stored += 1
@@ -125,6 +159,13 @@ class Lot:
             self._tally.already_present += 1
         self.relied_on.add(entry.name)
         return True
+
+    def _was_redacted(self, identity: str) -> Conflict:
+        return Conflict(
+            f"{self.kind.name} {quoted(identity)} was redacted, and its id cannot be used again.\n"
+            f"Record what should be kept under a new {self.kind.identity}.",
+            identity,
+        )
 
     def _require_repeat(
         self, offer: Offer, first_raw: bytes | None, first: JsonObject, origin: Place | None

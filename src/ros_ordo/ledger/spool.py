@@ -6,7 +6,7 @@ import io
 import marshal
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from ros_ordo.errors import StorageError, reporting_io
 
@@ -56,6 +56,9 @@ class Spool:
         self._file.seek(offset)
         return self._file.read(size)
 
+    def clear(self) -> None:
+        self._size, self._is_at_end = 0, False
+
     def close(self) -> None:
         with suppress(OSError):  # Closing flushes, and nobody needs those bytes now.
             self._file.close()
@@ -63,10 +66,10 @@ class Spool:
     def _spill(self) -> None:
         import tempfile
 
-        self._file.seek(0)
-        held, self._in_memory = self._file.read(), False
+        held, self._in_memory = self.read(0, self._size), False
         self._file = tempfile.TemporaryFile(buffering=64 * 1024)  # noqa: SIM115 - closed in close()
         self._file.write(held)
+        self._is_at_end = True
 
 
 class Queue:
@@ -97,22 +100,23 @@ class Queue:
 
 
 class Directory:
-    """Where each name's bytes are in the spool. When there are many, the older ones move to the disk."""
+    """A small tuple for each name. When there are many, the older ones move to the disk."""
 
     def __init__(self) -> None:
-        self._recent: dict[str, tuple[int, int]] = {}
+        self._recent: dict[str, tuple[Any, ...]] = {}
         self._older: sqlite3.Connection | None = None
         # Set for the first digits of each older name, which spares most names the look on disk.
         self._prefixes = bytearray()
 
-    def find(self, name: str) -> tuple[int, int] | None:
+    def find(self, name: str) -> tuple[Any, ...] | None:
         found = self._recent.get(name)
         if not found and self._older and self._prefixes[int(name[:6], 16)]:
-            found = self._older.execute("SELECT offset, size FROM names WHERE name = ?", (name,)).fetchone()
+            for (packed,) in self._older.execute("SELECT value FROM names WHERE name = ?", (name,)):
+                found = marshal.loads(packed)
         return found
 
-    def add(self, entry: Entry) -> None:
-        self._recent[entry.name] = entry[2:]
+    def add(self, name: str, value: tuple[Any, ...]) -> None:
+        self._recent[name] = value
         if len(self._recent) > MOST_NAMES_IN_MEMORY:
             self._spill()
 
@@ -127,9 +131,9 @@ class Directory:
             if not self._older:
                 # With no name, the database is a temporary file that goes with its connection.
                 self._older, self._prefixes = sqlite3.connect(""), bytearray(16**6)
-                self._older.execute("CREATE TABLE names (name PRIMARY KEY, offset, size) WITHOUT ROWID")
-            rows = ((name, *self._recent[name]) for name in sorted(self._recent))
-            self._older.executemany("INSERT INTO names VALUES (?, ?, ?)", rows)
+                self._older.execute("CREATE TABLE names (name PRIMARY KEY, value) WITHOUT ROWID")
+            rows = ((name, marshal.dumps(self._recent[name])) for name in sorted(self._recent))
+            self._older.executemany("INSERT INTO names VALUES (?, ?)", rows)
         except sqlite3.OperationalError as error:
             raise StorageError(f"cannot {_HOLDING}: {error}") from error
         for name in self._recent:

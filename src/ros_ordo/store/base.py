@@ -63,6 +63,10 @@ class Store(ABC):
         """
         return nullcontext(lambda: False)
 
+    def apart(self) -> Store:
+        """The same ledger, with transactions that a caller's generator or callback cannot join."""
+        return self
+
     @abstractmethod
     def exists(self) -> bool: ...
 

@@ -1,5 +1,6 @@
 """Spreads a long job over the machine's cores, where a library can do that without surprising its caller."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -78,5 +79,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.disable()  # It would only touch, and so copy, the pages shared with the parent.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()

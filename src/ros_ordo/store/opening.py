@@ -36,9 +36,10 @@ def open_store(root: str | None, address: str | None, name: str | None) -> Store
         import psycopg  # noqa: F401
     except ImportError:
         raise UsageError('a database needs psycopg 3. In a clone, run: pip install ".[postgresql]"') from None
+    from ros_ordo.store.postgresql.database import Database
     from ros_ordo.store.postgresql.store import DatabaseStore
 
-    return DatabaseStore(layout, address, name or "default")
+    return DatabaseStore(layout, Database(address, name or "default"))
 
 
 def _setting(called: str, given: object, variable: str) -> str | None:

@@ -60,9 +60,10 @@ def reasons_by_revision(
         reasons = list(_changed_files(store.layout, repository, commit, handoff))
         if changed := _changed_records(store, repository, commit, handoff, basis, attempts):
             more = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
-            reasons.append(
-                doubt(f"{_UNRECORDED} its records changed since its revision: {changed[0]}{more}.")
-            )
+            why = f"its records changed since its revision: {changed[0]}{more}."
+            if store.is_shared:
+                why = "git cannot say what a database held at its revision. Make handoffs with --record."
+            reasons.append(doubt(f"{_UNRECORDED} {why}"))
     except HistoryUnavailable as error:
         return [doubt(f"{_UNRECORDED} its revision cannot be looked up: {error}")]
     return reasons

@@ -14,10 +14,17 @@ from ros_ordo.store.postgresql import connections, schema
 from ros_ordo.store.postgresql.address import described, parameters_of
 from ros_ordo.store.postgresql.connections import Connection, reporting
 
-_TO_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+# Each query is written for one index. Left to statistics that lag behind an import, the planner would scan.
+_PLANNING = """
+SET LOCAL enable_seqscan = off;
+SET LOCAL enable_sort = off;
+SET LOCAL jit = off;
+SET LOCAL max_parallel_workers_per_gather = 0;
+"""
+_TO_READ = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_PLANNING}"
 # The server frees the locks of a machine that has vanished only when it notices, by default after hours.
-_TO_WRITE = """
-BEGIN ISOLATION LEVEL READ COMMITTED;
+_TO_WRITE = f"""
+BEGIN ISOLATION LEVEL READ COMMITTED; {_PLANNING}
 SET LOCAL tcp_keepalives_idle = 30;
 SET LOCAL tcp_keepalives_interval = 10;
 SET LOCAL tcp_keepalives_count = 3;

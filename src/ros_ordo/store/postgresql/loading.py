@@ -8,6 +8,7 @@ from psycopg import Connection, Cursor
 from psycopg.errors import UniqueViolation
 from psycopg.types.string import BytesBinaryDumper
 
+from ros_ordo.store.postgresql.schema import BY_NAME
 from ros_ordo.store.postgresql.summaries import unpacked
 from ros_ordo.store.writing import Draft
 
@@ -16,7 +17,7 @@ COPY ros_ordo.entries (ledger, folder, name, raw, normalized, at, link, cells, w
 FROM STDIN (FORMAT BINARY)
 """
 _TYPES = ("text", "text", "text", "bytea", "bytea", "int8", "int8", "bytea", "bytea")
-_TAKEN = "SELECT name FROM ros_ordo.entries WHERE ledger = %s AND folder = %s AND name = ANY(%b::text[])"
+_TAKEN = f"SELECT name {BY_NAME}"
 # The trigger that counts gets all the rows of a statement, and more would overflow the server's work_mem.
 _ROWS_IN_A_STATEMENT = 500
 

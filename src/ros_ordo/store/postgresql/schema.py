@@ -10,6 +10,12 @@ from ros_ordo.errors import UnsupportedVersion
 
 FORMAT_VERSION = 1
 
+# The ways to the rows of a ledger's folder, each of which leaves the planner one index.
+_ENTRIES = "FROM ros_ordo.entries WHERE"
+BY_NAME = f"{_ENTRIES} ledger = %s AND folder = %s AND name = ANY(%b::text[])"
+BY_LINK = f"{_ENTRIES} ledger || '' = %s AND folder || '' = %s"
+IN_ORDER = f"{_ENTRIES} ledger = %s AND folder = %s AND at >= 0"
+
 # Not `to_regclass`, whose cache may not show what a racing creator has just committed.
 _FIND = """
 SELECT tables.oid IS NOT NULL FROM pg_catalog.pg_namespace AS schemas

@@ -18,8 +18,8 @@ CREATE TABLE ros_ordo.entries (
     PRIMARY KEY (name, ledger, folder)
 ) WITH (toast_tuple_target = 8160);
 
--- Each query can use one index only, so its plan does not depend on statistics, which lag behind an import.
--- That is why the key starts with the name, and why a condition that always holds guards the order.
+-- A query should suit one index only, so that its plan does not depend on statistics. That is why the key
+-- starts with the name, and why a condition that always holds guards the order.
 CREATE INDEX entries_in_order ON ros_ordo.entries (ledger, folder, at) WHERE at >= 0;
 CREATE INDEX entries_by_link ON ros_ordo.entries (link) WHERE link IS NOT NULL;
 

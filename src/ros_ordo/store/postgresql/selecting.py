@@ -9,6 +9,7 @@ import orjson
 from ros_ordo.store.columns import TableSpec
 from ros_ordo.store.conditions import Condition
 from ros_ordo.store.postgresql.database import Database
+from ros_ordo.store.postgresql.schema import BY_LINK, IN_ORDER
 from ros_ordo.store.postgresql.summaries import LINKED_BY, cell_names, link_of
 from ros_ordo.store.segments import row_key
 
@@ -35,7 +36,7 @@ class Selection:
     ) -> list[list[Any]]:
         needs_text = "text" in (*columns, *(condition.column for condition in where))
         clauses, values, is_by_link = self._narrowing(where)
-        query = f"SELECT cells{', words' * needs_text} FROM ros_ordo.entries WHERE {' AND '.join(clauses)}"
+        query = f"SELECT cells{', words' * needs_text} {' AND '.join(clauses)}"
         window = None if is_by_link else limit
         while True:
             first = ""
@@ -62,7 +63,7 @@ class Selection:
 
     def _narrowing(self, where: Sequence[Condition]) -> tuple[list[str], list[Any], bool]:
         kind, is_by_link = self._spec.kind, False
-        clauses = ["ledger = %s", "folder = %s", "cells IS NOT NULL"]
+        clauses = ["cells IS NOT NULL"]
         values: list[Any] = [self._database.ledger, kind.folder]
         for column, _, traces, _, among, bounds in where:
             is_linked = column == LINKED_BY.get(kind.name)
@@ -77,4 +78,4 @@ class Selection:
                 test = f"position(%b IN {'words' if column == 'text' else 'cells'}) > 0"
                 clauses.append(f"({' OR '.join([test] * len(traces)) or 'false'})")
                 values += traces
-        return clauses + ["at >= 0"] * (not is_by_link), values, is_by_link
+        return [BY_LINK if is_by_link else IN_ORDER, *clauses], values, is_by_link

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from copy import copy
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from ros_ordo.store.layout import SET_ASIDE, Layout, paths_of
 from ros_ordo.store.postgresql import summaries
 from ros_ordo.store.postgresql.database import Database
 from ros_ordo.store.postgresql.loading import load
+from ros_ordo.store.postgresql.schema import BY_LINK, BY_NAME, IN_ORDER
 from ros_ordo.store.postgresql.selecting import Selection
 from ros_ordo.store.reading import Held, interpret
 from ros_ordo.store.writing import Draft
@@ -24,9 +26,6 @@ from ros_ordo.store.writing import Draft
 if TYPE_CHECKING:
     from ros_ordo.store.inspection import Inspection
 
-_IN_FOLDER = "FROM ros_ordo.entries WHERE ledger = %s AND folder = %s"
-_ALL_IN_FOLDER = f"{_IN_FOLDER} AND at >= 0"
-_NAMED = f"{_IN_FOLDER} AND name = ANY(%b::text[])"
 # Larger records are fetched one at a time, so that a thousand of them cannot fill the memory.
 _IS_SMALL = "coalesce(length(raw), 0) + coalesce(length(normalized), 0) < 32768"
 _MOST_FETCHED = 4 * NAMES_AT_ONCE
@@ -39,9 +38,11 @@ class DatabaseStore(Store):
     is_shared = True
     summarize = staticmethod(summaries.summarize)
 
-    def __init__(self, layout: Layout, url: str, ledger: str) -> None:
-        self._database = Database(url, ledger)
-        self.layout, self.place = layout, self._database.place
+    def __init__(self, layout: Layout, database: Database) -> None:
+        self.layout, self._database, self.place = layout, database, database.place
+
+    def apart(self) -> Store:
+        return DatabaseStore(self.layout, copy(self._database))
 
     def reading(self) -> AbstractContextManager[object]:
         return self._database.reading()
@@ -65,9 +66,7 @@ class DatabaseStore(Store):
 
     def listed(self, folder: str) -> list[str]:
         column, folder = _column_and_folder(folder)
-        return [
-            name for (name,) in self._rows(f"SELECT name {_ALL_IN_FOLDER} AND {column} IS NOT NULL", folder)
-        ]
+        return [name for (name,) in self._rows(f"SELECT name {IN_ORDER} AND {column} IS NOT NULL", folder)]
 
     def has_file(self, path: str) -> bool:
         return self.read_file(path) is not None
@@ -96,14 +95,14 @@ class DatabaseStore(Store):
                     del fetched[name]
 
     def vouch_for(self, kind: Kind, names: Iterable[str]) -> Collection[str]:
-        query = f"SELECT name {_NAMED} AND normalized IS NOT NULL"
+        query = f"SELECT name {BY_NAME} AND normalized IS NOT NULL"
         return [name for (name,) in self._rows(query, kind.folder, list(names))]
 
     def names(self, kind: Kind) -> list[str]:
         return sorted(self.listed(kind.folder))
 
     def has_any(self, kind: Kind) -> bool:
-        return bool(self._rows(f"SELECT 1 {_ALL_IN_FOLDER} ORDER BY at LIMIT 1", kind.folder))
+        return bool(self._rows(f"SELECT 1 {IN_ORDER} ORDER BY at LIMIT 1", kind.folder))
 
     def count(self, kind: Kind) -> int:
         query = "SELECT records FROM ros_ordo.counts WHERE ledger = %s AND folder = %s"
@@ -111,7 +110,7 @@ class DatabaseStore(Store):
 
     def candidates(self, kind: Kind, member: str, reference: str) -> Iterable[str]:
         assert summaries.LINKED_BY[kind.name] == member
-        query = f"SELECT name {_IN_FOLDER} AND link = %s"
+        query = f"SELECT name {BY_LINK} AND link = %s"
         return [name for (name,) in self._rows(query, kind.folder, summaries.link_of(reference))]
 
     def table(self, spec: TableSpec) -> Selection:
@@ -130,7 +129,7 @@ class DatabaseStore(Store):
     def tasks(self, kind: Kind, names: list[str], more: Sequence[str] = ()) -> Iterator[list[Any]]:
         """The name, the copies and `more` columns of each row, in order, and in parts for other processes."""
         columns = ("raw", "normalized", *more)
-        whole = f"SELECT name, {', '.join(columns)} {_NAMED}"
+        whole = f"SELECT name, {', '.join(columns)} {BY_NAME}"
 
         def rows() -> Iterator[Any]:
             for part in in_tasks(names):
@@ -165,7 +164,7 @@ class DatabaseStore(Store):
     def erase(self, kind: Kind, name: str) -> None:
         paths = self.set_aside(kind, name) + paths_of(kind, name)[-1:] * (not self.reserve(kind, name))
         for folder, _, label in (path.rpartition("/") for path in paths):
-            self._change(f"DELETE {_IN_FOLDER} AND name = %s RETURNING 1", folder, label)
+            self._change(f"DELETE {BY_NAME} RETURNING 1", folder, [label])
         self.reserve(kind, name)
 
     def _load(self, folder: str, drafts: Iterable[Draft]) -> set[str]:
@@ -177,13 +176,13 @@ class DatabaseStore(Store):
         session = self._database.current()
         if session and (copies := session.fetched.get(folder, {}).get(name)):
             return copies
-        found = self._rows(f"SELECT raw, normalized {_IN_FOLDER} AND name = %s", folder, name)
+        found = self._rows(f"SELECT raw, normalized {BY_NAME}", folder, [name])
         return Copies(*found[0]) if found else _ABSENT
 
     def _small_rows(self, kind: Kind, names: list[str], columns: Sequence[str]) -> list[Any]:
         """Each row's name, whether it is small, and the columns if it is."""
         values = ", ".join(f"CASE WHEN {_IS_SMALL} THEN {column} END" for column in columns)
-        return self._rows(f"SELECT name, {_IS_SMALL}, {values} {_NAMED}", kind.folder, names)
+        return self._rows(f"SELECT name, {_IS_SMALL}, {values} {BY_NAME}", kind.folder, names)
 
     def _change(self, query: str, folder: str, *values: Any) -> None:
         with self.writing(), self._database.reading() as session:
