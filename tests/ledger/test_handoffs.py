@@ -35,7 +35,6 @@ LATER = {"attemptedAt": "2026-10-05T08:20:30Z"}
 CHANGES = [
     (lambda ledger: (ledger.root / "STATE.md").write_text("three"), "STATE.md", "stale"),
     (lambda ledger: (ledger.root / "plan [v1].md").unlink(), "is gone", "stale"),
-    (rewrite_resolution, "fingerprint", "stale"),
     (
         lambda ledger: hand_off(ledger, resolution_id="res-2", superseded=["res-1"], record=True),
         "superseded",
@@ -43,25 +42,26 @@ CHANGES = [
     ),
     (lambda ledger: ledger.assess(assessment("asm-2")), "assessed anew", "unknown"),
     (
-        lambda ledger: [path.unlink() for path in paths(ledger.root, "assessment", "asm-1")],
-        "is gone",
-        "unknown",
-    ),
-    (
         lambda ledger: ledger.observe_effect(effect("2", outcome="failed", of=None)),
         "unknown to failed",
         "unknown",
     ),
     (lambda ledger: ledger.observe_effect(effect("2", of=None, **LATER)), "is new", "unknown"),
     (lambda ledger: ledger.observe_effect(effect("2", "publish")), "publish", "unknown"),
+]
+DELETIONS = [
+    (rewrite_resolution, "fingerprint", "stale"),
+    (
+        lambda ledger: [path.unlink() for path in paths(ledger.root, "assessment", "asm-1")],
+        "is gone",
+        "unknown",
+    ),
     (lambda ledger: [path.unlink() for path in paths(ledger.root, "effect", "eff-1")], "is gone", "unknown"),
 ]
 
 
 @pytest.mark.parametrize(("change", "word", "unrecorded_status"), CHANGES, ids=range(len(CHANGES)))
 def test_what_makes_a_handoff_stale(ledger, root, change, word, unrecorded_status):
-    if ledger.is_shared and change is rewrite_resolution:
-        change, word = (lambda ledger: ledger.retract("resolution", "res-1", reason="a slip")), "a slip"
     recorded, unrecorded = hand_off(ledger, record=True, name="work"), hand_off(ledger, facts=["another"])
     assert [ledger.check_handoff(handoff).status for handoff in (recorded, unrecorded)] == [
         "fresh",
@@ -73,6 +73,12 @@ def test_what_makes_a_handoff_stale(ledger, root, change, word, unrecorded_statu
         assert (status, word in reason, ledger.check_handoff(recorded)) == ("stale", True, check)
         assert ledger.check_handoff(unrecorded).status == unrecorded_status
         commit(root)
+
+
+@pytest.mark.files_only
+@pytest.mark.parametrize("deletion", DELETIONS, ids=range(len(DELETIONS)))
+def test_so_do_records_that_are_gone(ledger, root, deletion):
+    test_what_makes_a_handoff_stale(ledger, root, *deletion)
 
 
 @pytest.mark.parametrize("record", [True, False])

@@ -55,8 +55,8 @@ ordo show nothing
 ordo calibration --json
 ordo stats
 ordo report --format markdown
-ordo export
-ordo export --format csv --kind resolutions
+ordo export --output -
+ordo export --output - --format csv --kind resolutions
 ordo seal
 ordo verify --json
 ordo retract assessment asm-1 --reason slip

@@ -82,7 +82,7 @@ COMMANDS = {
         "It verifies the source, and only adds. If an id has other facts in the target, it copies nothing. "
         "A side that is left out is the ledger that other commands use.",
         epilog=example(
-            "ros ordo example search | ros ordo observe-search --input -", "ros ordo copy --to backup"
+            "ros ordo example resolution | ros ordo ingest --input -", "ros ordo copy --to backup"
         ),
         params=[
             single_option(

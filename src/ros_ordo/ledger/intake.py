@@ -68,7 +68,7 @@ class Intake(ExitStack):
             self._compare_all(total)
             self._publish()
             if self.is_lost and self._undo and self._undo():
-                self.tally.stored = 0
+                self.tally.undo()
 
     def _begin(self, alone: bool) -> None:
         """Two batches with the same ids in another order would wait for each other, so each goes `alone`."""

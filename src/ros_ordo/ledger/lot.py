@@ -108,6 +108,7 @@ class Lot:
                 self._compare_with_winners(outraced)
             yield len(group)
         self._tally.already_present += echoes
+        self._tally.echoes += echoes
 
     def _drafts(self, group: list[Entry], remembering: bool) -> Iterator[Draft]:
         for entry in group:
@@ -139,24 +140,21 @@ class Lot:
         offer = self.offer(entry)
         if copies.raw == TOMBSTONE or copies == (None, None):
             raise self._was_redacted(offer.identity)
+        origin = self._published.find(entry.name)
+        first_place = Place(*origin) if origin and origin != offer.whereabouts else None
         if copies != offer[:2]:
             held = self._store.read(self.kind, entry.name, copies)
             assert held
             if not held.finished:
                 self._unfinished[entry.name] = entry
             if offer.raw != copies.raw:
-                origin = self._published.find(entry.name)
-                self._require_repeat(
-                    offer,
-                    copies.raw,
-                    held.facts,
-                    Place(*origin) if origin and origin != offer.whereabouts else None,
-                )
+                self._require_repeat(offer, copies.raw, held.facts, first_place)
         # A dry run finishes nothing, and must not call a record present that readers cannot see.
         if self._tally.dry_run and copies.normalized is None and entry.name not in self.relied_on:
             self._tally.stored += 1
         else:
             self._tally.already_present += 1
+            self._tally.echoes += first_place is not None
         self.relied_on.add(entry.name)
         return True
 

@@ -19,6 +19,8 @@ class Tally:
         self.dry_run = dry_run
         self.stored = 0
         self.already_present = 0
+        # Those of the already present that repeat a record which this very write published.
+        self.echoes = 0
         self.warnings: list[str] = []
         self.refused: dict[int, RosError] = {}
 
@@ -27,6 +29,9 @@ class Tally:
         if not self.stored:
             return "already-present"
         return "would-store" if self.dry_run else "stored"
+
+    def undo(self) -> None:
+        self.stored, self.already_present = 0, self.already_present - self.echoes
 
     def refusals(self) -> list[RosError]:
         return [self.refused[position] for position in sorted(self.refused)]
