@@ -63,7 +63,14 @@ def test_a_doubtful_choice_is_refused_and_not_repeated(root, options, env):
 
 
 def test_a_url_is_no_root(root):
-    for words in (("--root", on_port(1), "ordo", "seal"), ("ordo", "copy", "--to", f"my{on_port(1)}")):
+    for words in (
+        ("--root", on_port(1), "ordo", "seal"),
+        *(
+            ("ordo", "copy", "--to", place)
+            for place in (f"my{on_port(1)}", on_port(1)[13:], "host=a dbname=b")
+        ),
+        ("ordo", "export", "--output", on_port(1)),
+    ):
         assert PASSWORD not in refusal(ros(*words, cwd=root), "usage", 2)
     assert list(root.iterdir()) == []
 
@@ -152,3 +159,13 @@ def test_the_databases_own_defaults_do_not_weaken_a_write(ledger, server, databa
         database,
     )
     assert ledger.ingest(resolution()).status == "stored"
+
+
+def test_a_url_in_place_of_a_command_is_not_repeated(root):
+    done = ros("capture", "effect", "--effect-id", "e", on_port(1), cwd=root)
+    assert (done.returncode, PASSWORD.encode() in done.stderr) == (127, False)
+
+
+def test_verify_says_when_the_root_is_not_what_it_checked(root, url):
+    assert b"--store files" in ordo(root, "verify").stderr
+    assert ros("ordo", "verify", cwd=root).stderr == b""

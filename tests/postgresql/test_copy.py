@@ -43,7 +43,7 @@ def test_set_aside_bytes_travel_and_go_with_a_redaction(files, ledger, root):
     assert files.copy_to(ledger) == (0, 0, 0, ())
     assert b"damaged 5ecre7" not in files_in_database("default").values()
     assert ledger.verify(seals=[seal]).findings == ()
-    assert "still here" in ledger.copy_to(files).warnings[0]
+    assert f"still in {files.place}" in ledger.copy_to(files).warnings[0]
 
 
 def test_a_conflict_stops_it_either_way(files, ledger, root):

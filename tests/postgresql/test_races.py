@@ -10,10 +10,11 @@ import pytest
 
 from ros_ordo import BatchRefused, Conflict, DatabaseError, Ledger, capture
 from ros_ordo.capture.history import EffectHistory
+from ros_ordo.ledger import intake
 from ros_ordo.store.postgresql.store import DatabaseStore
 from scripts.postgresql import Server
 from tests.support.processes import ROS, ros, wait_for
-from tests.support.records import resolution
+from tests.support.records import resolution, search
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 
@@ -108,6 +109,9 @@ def test_the_lock_holds_while_the_effect_runs(ledger, server, database):
     server.run(f"ALTER DATABASE {database} SET idle_in_transaction_session_timeout = 200")
     with capture.effect("e", ledger=ledger):
         time.sleep(0.3)
+        assert server.run(
+            "SELECT backend_xmin FROM pg_stat_activity WHERE state = 'idle in transaction'"
+        ) == [(None,)]
         with pytest.raises(capture.EffectInProgress):
             capture.reconcile("e", "failed", "a guess", ledger=ledger)
         with capture.effect("e", ledger=Ledger(name="other")):
@@ -131,3 +135,21 @@ def test_a_runner_that_lost_its_lock_does_not_run_beside_the_next(ledger, server
     with pytest.raises(capture.AlreadySucceeded), capture.effect("e", ledger=ledger):
         ran.append("first")
     assert ran == ["next"]
+
+
+def test_a_forked_child_cannot_give_up_its_parents_lock(ledger):
+    release = ledger.try_lock("key")
+    child = multiprocessing.get_context("fork").Process(target=release)
+    child.start()
+    child.join()
+    assert ledger.try_lock("key") is None
+    release()
+    ledger.try_lock("key")()
+
+
+def test_a_batch_inside_a_batch_fails_and_does_not_hang(ledger, monkeypatch):
+    monkeypatch.setattr(intake, "ROUNDS_FROM", 1)
+    records = [search(str(number)) for number in range(2000)]
+    with pytest.raises(DatabaseError, match="caller's own"):
+        ledger.import_records(records, progress=lambda *_: ledger.import_records(records[:2]))
+    assert ledger.verify().records == 2

@@ -70,7 +70,7 @@ ordo copy --to ../copy
 ordo schema resolution
 ordo example effect
 capture decision --choice ship --id d
-capture assessment --resolution-id d --semantic confirmed --operational succeeded --id a
+capture assessment --resolution-id d --semantic confirmed --operational succeeded --evidence ci --id a
 capture search --target t --pattern one
 capture effect --effect-id e -- false
 capture effect --effect-id e -- true

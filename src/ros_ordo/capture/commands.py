@@ -47,7 +47,8 @@ def run(
         except RosError as error:
             say(
                 f"WARNING effect {quoted(effect_id)} ended ({ending.summary}), "
-                f"but may still read as unknown: {error}"
+                f"but may still read as unknown: {str(error).splitlines()[0]}\n"
+                f"Once the cause is removed, record it:\n  {reconcile_command(effect_id)}"
             )
     if ending.outcome == "unknown":
         say(

@@ -126,7 +126,7 @@ def _how_to_settle(blocking: Sequence[Attempt], doubts: Sequence[Amendment]) -> 
         f"effect {quoted(effect_id)} was not run, because an earlier attempt is not settled:",
         described(blocking),
         *(f"An observation was taken away by {quoted(each['amendmentId'])}." for each in doubts),
-        "If another clone has settled it, pull. Else find out whether it went through, and record that:",
+        "Unless a pull brings its outcome, find out whether it went through, and record that in this ledger:",
         f"  {reconcile_command(effect_id)}{' --attempted-at TIME' * (len(blocking) > 1)}",
     ]
     if any(attempt["state"] == "disputed" and attempt["reconciliationResults"] for attempt in blocking):

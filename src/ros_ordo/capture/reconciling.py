@@ -12,7 +12,7 @@ from ros_ordo.capture.errors import NotPersisted
 from ros_ordo.capture.gate import described, is_unsettled
 from ros_ordo.capture.history import EffectHistory, Persist
 from ros_ordo.checks import filled_text
-from ros_ordo.quoting import quoted
+from ros_ordo.quoting import inert, quoted
 
 if TYPE_CHECKING:
     from ros_ordo import Attempt
@@ -31,14 +31,15 @@ def reconcile(
     if outcome not in ("succeeded", "failed"):
         raise UsageError(f"the outcome must be succeeded or failed, not {quoted(outcome)}.")
     result = filled_text("the result", result)
-    with closing(EffectHistory(ledger or Ledger(), effect_id)) as history:
+    ledger = ledger or Ledger()
+    with closing(EffectHistory(ledger, effect_id)) as history:
         history.lock()
         history.read()
         attempts = history.attempts()
         if not attempts:
             raise UnknownReference(
-                f"no attempt at effect {quoted(effect_id)} is recorded here. "
-                "Check the id, and fetch the ledger."
+                f"no attempt at effect {quoted(effect_id)} is recorded in {inert(ledger.place)}. "
+                "Check the id and the store, or pull."
             )
         attempt = (
             _meant(attempts, outcome, result) if attempted_at is None else _named(attempts, attempted_at)

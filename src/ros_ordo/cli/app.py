@@ -1,6 +1,5 @@
 """The command tree, and the one place that turns errors into messages and exit codes."""
 
-import re
 from importlib import import_module
 from typing import Any
 
@@ -14,7 +13,6 @@ from ros_ordo.quoting import inert
 
 _CLOSED_PIPE = 141
 _INTERRUPTED = 130
-_CREDENTIALS = r"(?:(?<=postgresql://)|(?<=postgres://))(?!USER:)\S*:\S*(?=@)|(?<=password=)[^\s&]+"
 
 
 class LazyGroup(click.Group):
@@ -123,6 +121,5 @@ def run() -> int:
 def _fail(error: RosError) -> int:
     if isinstance(error.__cause__, BrokenPipeError):
         return _CLOSED_PIPE
-    # Click and others repeat an argument that is out of place, and it may be a database's URL.
-    report(re.sub(_CREDENTIALS, "...", f"ERROR {error.code}: {error}"))
+    report(f"ERROR {error.code}: {error}")
     return 2 if isinstance(error, UsageError) else 1

@@ -5,19 +5,21 @@ import click
 from ros_ordo.cli.options import (
     FOUND_SOMETHING,
     example,
+    given,
     json_option,
     ledger_options,
     open_ledger,
     single_option,
 )
-from ros_ordo.cli.streams import show_result
+from ros_ordo.cli.streams import report, show_result
 from ros_ordo.render import text
 
 
 def _verify(
     since: str | None, seals: tuple[str, ...], repair: bool, allow_amendments: bool, as_json: bool
 ) -> int:
-    result = open_ledger().verify(since=since, seals=seals, repair=repair, allow_amendments=allow_amendments)
+    ledger = open_ledger()
+    result = ledger.verify(since=since, seals=seals, repair=repair, allow_amendments=allow_amendments)
     document = {
         "status": "damaged" if result.findings else "intact",
         # A file's name need not be Unicode, and JSON must be.
@@ -31,6 +33,11 @@ def _verify(
         "unsealedFiles": result.unsealed_files,
         "amendments": result.amendments,
     }
+    if ledger.is_shared and given("root") and not given("store"):
+        report(
+            f"WARNING ROS_STORE is set, so this is of {ledger.place}. "
+            "For the files under --root, add --store files."
+        )
     show_result(as_json, document, text.verification(result))
     return FOUND_SOMETHING if result.findings else 0
 

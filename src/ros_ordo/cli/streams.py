@@ -1,10 +1,13 @@
 """Standard output and error, as UTF-8 with line feeds whatever the console's code page."""
 
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
 from ros_ordo.errors import reporting_io
+
+_CREDENTIALS = r"(?:(?<=postgresql://)|(?<=postgres://))(?!USER:)[^\s:]*:\S*(?=@)|(?<=password=)[^\s&]+"
 
 
 def show(data: bytes) -> None:
@@ -31,6 +34,8 @@ def show_result(as_json: bool, document: object, lines: Iterable[str]) -> None:
 
 
 def report(message: str) -> None:
+    # An argument that is out of place gets repeated, by click too, and it may be a database's URL.
+    message = re.sub(_CREDENTIALS, "...", message)
     # With stderr gone there is nowhere left to say so, and the exit code must still be the right one.
     with suppress(OSError):
         if sys.stderr:

@@ -42,7 +42,7 @@ def _copy(
     source: str | None, target: str | None, source_name: str | None, target_name: str | None, as_json: bool
 ) -> None:
     origin, destination = _side(source, source_name), _side(target, target_name)
-    if origin.place == destination.place:
+    if origin.place == destination.place and (source == target or not origin.is_shared):
         raise UsageError("the source and the target are the same ledger. Name another with --from or --to.")
     _show("copied", origin.copy_to(destination), as_json)
 

@@ -15,6 +15,8 @@ def check_output(path: str, layout: Layout, watched: list[str]) -> None:
     """Refuse an output that would overwrite a record, or a file on which the handoff is to rest."""
     if not os.path.basename(path).strip() or os.path.isdir(path):
         raise UsageError(f"the output '{inert(path)}' is blank or a folder. Give the name of a file.")
+    if path.startswith(("postgresql:", "postgres:")):
+        raise UsageError("the output is a file. To fill a database, use `ros ordo copy`.")
     target = _real(path)
     if f"{target}{os.sep}".startswith(f"{_real(layout.ledger)}{os.sep}"):
         raise UsageError(f"the output {inert(path)} is inside the ledger. Choose a place outside .ros/ordo.")

@@ -13,7 +13,7 @@ from ros_ordo import Ledger, RosError, __version__
 from ros_ordo.mcp.readers import Readers
 from ros_ordo.mcp.replies import clipped
 from ros_ordo.mcp.writers import Writers
-from ros_ordo.quoting import quoted
+from ros_ordo.quoting import inert, quoted
 
 _INSTRUCTIONS = (
     "This project's lasting memory of decisions, assessments, searches and effects. When you take over work, "
@@ -25,7 +25,8 @@ _INSTRUCTIONS = (
 
 class LedgerServer(MCPServer[Any]):
     def __init__(self, ledger: Ledger, read_only: bool, persist: str | None, ephemeral: bool) -> None:
-        super().__init__("ros-ordo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+        instructions = f"{_INSTRUCTIONS} The records are in {inert(ledger.place)}."
+        super().__init__("ros-ordo", instructions=instructions, version=__version__, log_level="WARNING")
         self._parameters: dict[str, list[str]] = {}
         self._offer(Readers(ledger), only_reads=True)
         if not read_only:

@@ -1,6 +1,7 @@
 """Chooses the store. No message here repeats what was given, since a password may be in it."""
 
 import os
+import re
 
 from ros_ordo.errors import UsageError
 from ros_ordo.store.base import Store
@@ -12,7 +13,14 @@ FILES = "files"
 
 def is_address(text: str) -> bool:
     """Whether a text was meant for a database, however it is spelled."""
-    return "://" in text[2:] or "password=" in text or text.startswith(("postgresql:", "postgres:"))
+    return (
+        "://" in text[2:]
+        or text.startswith(("postgresql:", "postgres:"))
+        or (
+            ("@" in text or "=" in text)
+            and bool(re.search(r"^[^/\\:]{2,}:[^/\\]*@|\b(password|dbname)=|^(host|service)=", text))
+        )
+    )
 
 
 def open_store(root: str | None, address: str | None, name: str | None) -> Store:

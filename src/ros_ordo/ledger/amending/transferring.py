@@ -90,7 +90,8 @@ class _Plan:
             for (_, name), redaction in self._standing.redactions().items() if kind is AMENDMENT else ():
                 if not store.reserve(AMENDABLE[redaction["kind"]], name):
                     warnings.append(
-                        f"{described(redaction)}, but its content is still here. See `ros ordo verify`."
+                        f"{described(redaction)}, but its content is still in {inert(store.place)}."
+                        " Run `ros ordo verify` on that."
                     )
         for kind, name, facts, copies, redaction in self._unlike:
             warnings.append(f"{described(redaction)}. Another record under that id is left out.")

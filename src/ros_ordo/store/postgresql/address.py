@@ -31,7 +31,8 @@ def parameters_of(url: str) -> dict[str, Any]:
     if given is None or not re.fullmatch("[0-9,]*", str(given.get("port", ""))):
         raise UsageError(
             "the store's URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE. "
-            "Inside a part, write @ as %40, / as %2F, ? as %3F, & as %26, % as %25 and a space as %20."
+            "Check each OPTION's name. Inside a part, "
+            "write @ as %40, / as %2F, ? as %3F, & as %26, % as %25 and a space as %20."
         )
     timeout = os.environ.get("PGCONNECT_TIMEOUT") or _CONNECT_SECONDS
     return {**_DEFAULTS, "connect_timeout": timeout, **given, "client_encoding": "UTF8"}
@@ -42,5 +43,7 @@ def described(parameters: dict[str, Any]) -> str:
         parameters.get(name) or os.environ.get(variable)
         for name, variable in (("dbname", "PGDATABASE"), ("host", "PGHOST"), ("port", "PGPORT"))
     )
+    if service := parameters.get("service"):
+        return inert(f"service {service}")
     words = f"database {database}" if database else "the default database"
     return inert(words + (f" at {host}" if host else "") + (f":{port}" if host and port else ""))

@@ -1,6 +1,7 @@
 """Keeps a few idle connections for each URL, and words the errors that come from them."""
 
 import atexit
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,9 @@ from ros_ordo.store.postgresql.address import parameters_of
 
 _MOST_IDLE = 4
 _REPEAT = "Remove the cause and run the same command again; a repeat is safe."
+
+# Otherwise its remarks on a broken connection would reach stderr, ahead of our error.
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class Connection(psycopg.Connection[Any]):
@@ -80,4 +84,6 @@ def _cause(error: psycopg.Error) -> str:
 def _way_out(error: psycopg.Error) -> str:
     if isinstance(error, errors.InsufficientPrivilege):
         return "Use a role with that right. Only the owner creates tables and redacts."
+    if isinstance(error, errors.LockNotAvailable):
+        return "A batch is still open in this ledger, perhaps the caller's own. Write once it has ended."
     return _REPEAT

@@ -1,5 +1,6 @@
 """Transactions and locks on one ledger of a database."""
 
+import os
 import re
 import threading
 from collections.abc import Callable, Iterator
@@ -106,10 +107,9 @@ class Database:
         with reporting(f"take a lock in {self.place}"), ExitStack() as stack:
             connection = stack.enter_context(self._connection(_TO_WRITE, creates=False))
             connection.execute(_TO_HOLD)
-            number = schema.lock_key("lock", self.ledger, key)
-            is_ours = connection.execute("SELECT pg_try_advisory_xact_lock(%s)", [number]).fetchone() == (
-                True,
-            )
+            # With a parameter, the statement's snapshot would last, and hold up VACUUM in the whole database.
+            query = b"SELECT pg_try_advisory_xact_lock(%d)" % schema.lock_key("lock", self.ledger, key)
+            is_ours = connection.execute(query).fetchone() == (True,)
             return stack.pop_all().close if is_ours else None
 
     @contextmanager
@@ -118,6 +118,9 @@ class Database:
         with reporting(doing), self._connection(_TO_WRITE if writes else _TO_READ, writes) as connection:
             if connection.has_tables:
                 schema.require_known(connection, self.place)
+            if writes and any(each.writes for each in _open.sessions.values()):
+                # The server cannot see that this thread may be waiting for its own batch.
+                connection.execute("SET LOCAL lock_timeout = '2s'")
             _open.sessions[self] = Session(connection, writes, doing)
             try:
                 yield _open.sessions[self]
@@ -130,13 +133,14 @@ class Database:
     @contextmanager
     def _connection(self, beginning: str, creates: bool) -> Iterator[Connection]:
         """With a transaction begun, which is rolled back unless it was committed."""
-        connection = self._begin(beginning, creates)
+        connection, process = self._begin(beginning, creates), os.getpid()
         try:
             yield connection
         finally:
-            with suppress(psycopg.Error):
-                connection.rollback()
-            connections.give_back(self._url, connection)
+            if os.getpid() == process:  # A forked child must not end its parent's transaction.
+                with suppress(psycopg.Error):
+                    connection.rollback()
+                connections.give_back(self._url, connection)
 
     def _begin(self, beginning: str, creates: bool) -> Connection:
         while True:
