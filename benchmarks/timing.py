@@ -86,5 +86,7 @@ def measure(sample: Callable[[], Sample], runs: int) -> Figure:
     for _ in range(runs):
         baseline += [_run(B)[0].seconds for _ in range(max(1, LEAST_RUNS_OF_B // runs))]
         samples.append(sample())
+    if runs == 1:  # One long run may meet another load than what came before it.
+        baseline += [_run(B)[0].seconds for _ in range(LEAST_RUNS_OF_B)]
     seconds, b_seconds = statistics.median(s.seconds for s in samples), statistics.median(baseline)
     return Figure(seconds, seconds / b_seconds, max(s.megabytes for s in samples), b_seconds)

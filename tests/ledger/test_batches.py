@@ -142,7 +142,6 @@ def test_a_large_batch_reports_progress(ledger):
     assert (receipt.stored, ledger.current("1000")["basisCount"]) == (1001, 1001)
     assert heard == [
         ("Checking", 1001, None),
-        ("Comparing", 1000, 1001),
         ("Comparing", 1001, 1001),
         ("Storing", 1001, 1001),
     ]

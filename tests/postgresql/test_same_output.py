@@ -5,8 +5,11 @@ import shlex
 import subprocess
 import sys
 
+import pytest
+
 from ros_ordo import Ledger
 from ros_ordo.cli.app import capture, ordo
+from ros_ordo.ledger.insight import listing
 from tests.support.docs import blocks
 from tests.support.processes import commit, git, posix_only, refusal, ros, shell_environment
 from tests.support.records import (
@@ -14,6 +17,7 @@ from tests.support.records import (
     REPOSITORY,
     as_bytes,
     assessment,
+    at,
     effect,
     resolution,
     search,
@@ -138,3 +142,23 @@ def test_the_benchmark_runs(server):
         "--interfaces=python",
     ]
     assert "| `current` |" in subprocess.check_output(command, cwd=REPOSITORY, text=True)
+
+
+@pytest.mark.parametrize(
+    "filters", [{"unassessed": True}, {"semantic": "incorrect"}, {"semantic": "confirmed", "text": "r1"}]
+)
+def test_a_look_at_the_latest_first_changes_no_listing(root, ledger, monkeypatch, filters):
+    monkeypatch.setattr(listing, "_LATEST_TRIED", 6)
+    files, records = Ledger(root, store="files"), []
+    for number in range(24):
+        records.append(resolution(f"r{number}", **at(f"2026-01-{1 + number // 4:02}T00:00:00Z")))
+        verdicts = [[], ["incorrect"], ["incorrect", "confirmed"]][number % 3]
+        records += [assessment(f"{number}-{n}", f"r{number}", semantic=v) for n, v in enumerate(verdicts)]
+    for either in (files, ledger):
+        either.import_records(records)
+    for limit in (1, 2, 3, 30):
+        expected = files.list_records("resolutions", limit=limit, **filters)
+        assert (ledger.list_records("resolutions", limit=limit, **filters), bool(expected.records)) == (
+            expected,
+            True,
+        )

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import sqlite3
 
 _MOST_IN_MEMORY = 8 * 1024 * 1024
-_ENTRIES_IN_A_PAGE = 1_000
+_ENTRIES_IN_A_PAGE = 2_000
 MOST_NAMES_IN_MEMORY = 100_000
 _HOLDING = "hold the batch in the temporary folder (set TMPDIR to use another)"
 

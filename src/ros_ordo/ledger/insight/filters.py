@@ -24,6 +24,7 @@ _COLUMN_OF = {
     "resolution_id": "resolutionId",
     "effect_id": "effectId",
 }
+OF_VERDICT = ("semantic", "operational", "unassessed")
 _END_OF_TIME = 2**63
 
 
@@ -48,10 +49,15 @@ def checked(subject: str, filters: Mapping[str, object]) -> dict[str, Any]:
     return given
 
 
-def conditions(catalog: Catalog, plural: str, filters: Mapping[str, Any]) -> list[Condition]:
-    """Those that cost least come first. A verdict lets through any resolution that was ever given it."""
+def conditions(
+    catalog: Catalog, plural: str, filters: Mapping[str, Any], within: list[str] | None = None
+) -> list[Condition]:
+    """Those that cost least come first. A verdict lets through any resolution that was ever given it.
+
+    With `within`, only those resolutions can pass.
+    """
     spec, remaining = TABLE_OF[plural], dict(filters)
-    of_verdict = _take(remaining, "semantic", "operational", "unassessed") if spec is RESOLUTIONS else {}
+    of_verdict = _take(remaining, *OF_VERDICT) if spec is RESOLUTIONS else {}
     of_decision = {} if spec is RESOLUTIONS else _take(remaining, *OF_DECISIONS)
     of_time, of_text = _take(remaining, "since", "until"), _take(remaining, "target", "text")
     of_either = _take(remaining, "outcome") if spec is ASSESSMENTS else {}
@@ -65,11 +71,15 @@ def conditions(catalog: Catalog, plural: str, filters: Mapping[str, Any]) -> lis
     if of_decision:
         decisions = catalog.ids(RESOLUTIONS, *conditions(catalog, "resolutions", of_decision))
         where.append(among("resolutionId", decisions))
+    of_those = [] if within is None else [among("resolutionId", within)]
     if "unassessed" in of_verdict:
-        where.append(outside("id", catalog.select(ASSESSMENTS, ["resolutionId"])[0]))
+        assessed = catalog.select(ASSESSMENTS, ["resolutionId"], *of_those)[0]
+        where.append(
+            outside("id", assessed) if within is None else among("id", set(within).difference(assessed))
+        )
     elif of_verdict:
         given_it = [_equal(ASSESSMENT, name, value) for name, value in of_verdict.items()]
-        where.append(among("id", catalog.select(ASSESSMENTS, ["resolutionId"], *given_it)[0]))
+        where.append(among("id", catalog.select(ASSESSMENTS, ["resolutionId"], *of_those, *given_it)[0]))
     return where + [containing(name, folded(text)) for name, text in of_text.items()]
 
 

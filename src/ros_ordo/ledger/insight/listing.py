@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight import entries
-from ros_ordo.ledger.insight.filters import conditions
+from ros_ordo.ledger.insight.filters import OF_VERDICT, conditions
 from ros_ordo.records.kinds import JsonObject
 from ros_ordo.store.columns import RECORDINGS, RESOLUTIONS, TABLE_OF
-from ros_ordo.store.conditions import Condition
+from ros_ordo.store.conditions import Condition, between
+
+_LATEST_TRIED = 2_000
 
 
 class Listing(NamedTuple):
@@ -21,7 +23,30 @@ class Listing(NamedTuple):
 
 
 def listing(catalog: Catalog, plural: str, filters: Mapping[str, Any], limit: int | None) -> Listing:
-    spec, where = TABLE_OF[plural], conditions(catalog, plural, filters)
+    others = {name: value for name, value in filters.items() if name not in OF_VERDICT}
+    if plural == "resolutions" and limit and catalog.store.is_shared and len(others) < len(filters):
+        # A database finds the assessments of the latest resolutions far sooner than it reads them all.
+        latest, times = catalog.select(
+            RESOLUTIONS,
+            ("id", "at"),
+            *conditions(catalog, plural, others),
+            latest_first=True,
+            limit=_LATEST_TRIED,
+            with_retracted="retracted" in filters,
+        )
+        period = between("at", min(times, default=0), max(times, default=0))
+        found = _listing(
+            catalog, plural, filters, limit, [period, *conditions(catalog, plural, filters, latest)]
+        )
+        if found.more or len(latest) < _LATEST_TRIED:
+            return found
+    return _listing(catalog, plural, filters, limit, conditions(catalog, plural, filters))
+
+
+def _listing(
+    catalog: Catalog, plural: str, filters: Mapping[str, Any], limit: int | None, where: list[Condition]
+) -> Listing:
+    spec = TABLE_OF[plural]
     one_more = None if limit is None else min(limit + 1, sys.maxsize)
     verdict = {name: filters[name] for name in ("semantic", "operational") if name in filters}
     if spec is RESOLUTIONS and verdict:

@@ -1,6 +1,6 @@
 """Answers a table's queries. The database only narrows the rows down, and the conditions decide."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -37,6 +37,8 @@ class Selection:
         needs_text = "text" in (*columns, *(condition.column for condition in where))
         clauses, values, is_by_link = self._narrowing(where)
         query = f"SELECT cells{', words' * needs_text} {' AND '.join(clauses)}"
+        # The first three order the rows.
+        kept = itemgetter(0, 1, 2, *map(self._positions.__getitem__, columns))
         window = None if is_by_link else limit
         while True:
             first = ""
@@ -44,22 +46,23 @@ class Selection:
                 order = "DESC" if latest_first else "ASC"
                 first = f" ORDER BY at {order} FETCH FIRST {min(window, _LARGEST_BIGINT)} ROWS WITH TIES"
             found = self._database.rows(query + first, *values)
-            rows = self._matching(found, where, needs_text)
+            rows = list(map(kept, self._matching(found, where, needs_text)))
             if window is None or len(found) < window or len(rows) >= (limit or 0):
                 break
             window *= 16
         rows.sort(key=row_key, reverse=latest_first)
-        return [list(map(itemgetter(self._positions[column]), rows[:limit])) for column in columns]
+        return [list(map(itemgetter(3 + at), rows[:limit])) for at in range(len(columns))]
 
-    def _matching(self, found: list[Any], where: Sequence[Condition], needs_text: bool) -> list[list[Any]]:
-        if needs_text:
-            rows = [[*orjson.loads(cells), orjson.loads(words)] for cells, words in found]
-        else:
-            rows = [orjson.loads(cells) for (cells,) in found]
-        for condition in where:
-            holds, at = condition.holds, self._positions[condition.column]
-            rows = [row for row in rows if holds(row[at])]
-        return rows
+    def _matching(
+        self, found: list[Any], where: Sequence[Condition], needs_text: bool
+    ) -> Iterator[list[Any]]:
+        tests = [(condition.holds, self._positions[condition.column]) for condition in where]
+        for cells, *words in found:
+            row = orjson.loads(cells)
+            if needs_text:
+                row.append(orjson.loads(*words))
+            if not tests or all(holds(row[at]) for holds, at in tests):
+                yield row
 
     def _narrowing(self, where: Sequence[Condition]) -> tuple[list[str], list[Any], bool]:
         kind, is_by_link = self._spec.kind, False
