@@ -79,7 +79,8 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
-    os.nice(5)  # The parent, and a database on this machine, each do what cannot be shared out.
+    if sys.platform == "linux":
+        os.nice(5)  # The parent, and a database on this machine, each do what cannot be shared out.
     gc.disable()  # It would only touch, and so copy, the pages shared with the parent.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
