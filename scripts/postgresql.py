@@ -54,6 +54,13 @@ class Server:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else []
 
+    def hang_up(self, database: str) -> None:
+        """End every connection to a database, and wait until they are gone."""
+        while self.run(
+            f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{database}'"
+        ):
+            time.sleep(0.01)
+
     def start(self) -> None:
         settings = [f"--{setting}" for setting in ("port=5432", *self._settings)]
         with (self.folder / "log").open("ab") as log:

@@ -140,7 +140,7 @@ def test_a_connection_lost_during_commit_is_not_acknowledged(
 
 def test_a_connection_that_was_dropped_while_idle_is_replaced(ledger, server, database):
     ledger.ingest(resolution())
-    server.run(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{database}'")
+    server.hang_up(database)
     assert pickle.loads(pickle.dumps(ledger)).ingest(resolution("next")).status == "stored"
 
 

@@ -124,9 +124,7 @@ def test_a_runner_that_lost_its_lock_does_not_run_beside_the_next(ledger, server
 
     def observe_after_a_restart(*arguments, **members):
         monkeypatch.setattr(EffectHistory, "observe", observe)
-        server.run(
-            f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{database}'"
-        )
+        server.hang_up(database)
         with capture.effect("e", ledger=ledger):
             ran.append("next")
         return observe(*arguments, **members)
