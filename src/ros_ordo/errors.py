@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+REPEAT_IS_SAFE = "Remove the cause and run the same command again; a repeat is safe."
+
 
 class RosError(Exception):
     """The root of all errors. `file` and `line` locate the input at fault, where there is one."""
@@ -134,6 +136,4 @@ def reporting_io(doing: str) -> Iterator[None]:
     except OSError as error:
         path = error.filename2 or error.filename
         cause = f"{error.strerror}: {path}" if isinstance(path, str) else error.strerror or str(error)
-        raise StorageError(
-            f"cannot {doing}: {cause}\nRemove the cause and run the same command again; a repeat is safe."
-        ) from error
+        raise StorageError(f"cannot {doing}: {cause}\n{REPEAT_IS_SAFE}") from error

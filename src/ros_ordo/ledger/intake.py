@@ -7,7 +7,7 @@ batch goes into a database in rounds while it is read, since no reader sees it b
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 
-from ros_ordo.errors import RosError, StorageError, reporting_io
+from ros_ordo.errors import reporting_io
 from ros_ordo.ledger.admission import Admission, admit, unpacked
 from ros_ordo.ledger.lot import Lot
 from ros_ordo.ledger.receipts import Progress, Receipt
@@ -124,15 +124,13 @@ class Intake(ExitStack):
         if lot.kind.reference:
             named = (file_name(entry.reference or "") for entry in page)
             resolutions.relied_on.update(self.store.vouch_for(RESOLUTION, named))
-        for entry in page:
-            try:
-                if entry.reference is not None:
-                    self._require_resolution(entry.reference)
-                lot.compare(entry)
-            except StorageError:
-                raise
-            except RosError as error:
-                self.tally.refuse(lot.offer(entry).place, error)
+
+        def compare(entry: Entry) -> None:
+            if entry.reference is not None:
+                self._require_resolution(entry.reference)
+            lot.compare(entry)
+
+        lot.judge_each(page, compare)
         lot.relieve()
         resolutions.relieve()
 

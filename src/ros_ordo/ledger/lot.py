@@ -1,6 +1,6 @@
 """Compares the offered records of one kind with the ledger and each other, and publishes the new ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from ros_ordo.errors import Conflict, RosError, StorageError
@@ -69,6 +69,16 @@ class Lot:
         """Whether others may refer to a name, without a look at the store."""
         return name in self.relied_on or name in self._redacted or bool(self._new_by_name.find(name))
 
+    def judge_each(self, entries: Iterable[Entry], check: Callable[[Entry], object]) -> None:
+        """Refuse the entries for which a check raises. A failure of the store is no entry's fault."""
+        for entry in entries:
+            try:
+                check(entry)
+            except StorageError:
+                raise
+            except RosError as error:
+                self._tally.refuse(self.offer(entry).place, error)
+
     def compare(self, entry: Entry) -> None:
         """Take an entry as new or as a repeat, or raise its conflict."""
         if earlier := self._new_by_name.find(entry.name):
@@ -118,13 +128,7 @@ class Lot:
             yield Draft(entry.name, raw, normalized, summary)
 
     def _compare_with_winners(self, outraced: list[Entry]) -> None:
-        for entry in outraced:
-            try:
-                self._repeats_stored(entry)
-            except StorageError:
-                raise
-            except RosError as error:
-                self._tally.refuse(self.offer(entry).place, error)
+        self.judge_each(outraced, self._repeats_stored)
         self.finish_others()
         self._sync_relied_on()
 

@@ -59,7 +59,8 @@ class Store(ABC):
     def writing(self, alone: bool = False) -> AbstractContextManager[Callable[[], bool]]:
         """Where the store can, all writes within take effect together, and those that are `alone` take turns.
 
-        It gives a function that asks for the writes to be undone, and says whether they will be.
+        Every write stands within one. It gives a function that asks for the writes to be undone, and says
+        whether they will be.
         """
         return nullcontext(lambda: False)
 

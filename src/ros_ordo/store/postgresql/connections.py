@@ -11,12 +11,11 @@ import psycopg
 from psycopg import errors
 from psycopg.pq import TransactionStatus
 
-from ros_ordo.errors import DatabaseError
+from ros_ordo.errors import REPEAT_IS_SAFE, DatabaseError
 from ros_ordo.quoting import inert
 from ros_ordo.store.postgresql.address import parameters_of
 
 _MOST_IDLE = 4
-_REPEAT = "Remove the cause and run the same command again; a repeat is safe."
 
 # Otherwise its remarks on a broken connection would reach stderr, ahead of our error.
 logging.getLogger("psycopg").addHandler(logging.NullHandler())
@@ -69,11 +68,8 @@ def reporting(doing: str) -> Iterator[None]:
     try:
         yield
     except psycopg.Error as error:
-        failure = DatabaseError(f"cannot {doing}: {_cause(error)}\n{_way_out(error)}")
-    else:
-        return
-    # Raised out here, so that it does not lead to psycopg's error, which holds the password.
-    raise failure from None
+        # Not chained, so that no traceback shows psycopg's error, whose connection holds the password.
+        raise DatabaseError(f"cannot {doing}: {_cause(error)}\n{_way_out(error)}") from None
 
 
 def _cause(error: psycopg.Error) -> str:
@@ -86,4 +82,4 @@ def _way_out(error: psycopg.Error) -> str:
         return "Use a role with that right. Only the owner creates tables and redacts."
     if isinstance(error, errors.LockNotAvailable):
         return "A batch is still open in this ledger, perhaps the caller's own. Write once it has ended."
-    return _REPEAT
+    return REPEAT_IS_SAFE

@@ -77,6 +77,12 @@ class Database:
     def current(self) -> Session | None:
         return _open.sessions.get(self)
 
+    def about_to_change(self) -> Connection:
+        """The connection of the write that is open. What it had fetched may no longer hold."""
+        session = _open.sessions[self]
+        session.fetched.clear()
+        return session.connection
+
     @contextmanager
     def reading(self) -> Iterator[Session]:
         if session := self.current():

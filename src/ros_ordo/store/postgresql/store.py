@@ -168,9 +168,7 @@ class DatabaseStore(Store):
         self.reserve(kind, name)
 
     def _load(self, folder: str, drafts: Iterable[Draft]) -> set[str]:
-        with self.writing(), self._database.reading() as session:
-            session.fetched.clear()
-            return load(session.connection, self._database.ledger, folder, drafts)
+        return load(self._database.about_to_change(), self._database.ledger, folder, drafts)
 
     def _copies(self, folder: str, name: str) -> Copies:
         session = self._database.current()
@@ -185,9 +183,8 @@ class DatabaseStore(Store):
         return self._rows(f"SELECT name, {_IS_SMALL}, {values} {BY_NAME}", kind.folder, names)
 
     def _change(self, query: str, folder: str, *values: Any) -> None:
-        with self.writing(), self._database.reading() as session:
-            session.fetched.clear()
-            self._rows(query, folder, *values)
+        self._database.about_to_change()
+        self._rows(query, folder, *values)
 
     def _rows(self, query: str, folder: str, *values: Any) -> list[Any]:
         return self._database.rows(query, self._database.ledger, folder, *values)

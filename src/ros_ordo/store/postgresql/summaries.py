@@ -1,11 +1,11 @@
 """What the database keeps beside each record, so that a query need not read the record."""
 
 import marshal
-from hashlib import sha256
 
 import orjson
 
 from ros_ordo.projections.standing import target_of
+from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import (
     AMENDABLE,
     AMENDMENT,
@@ -36,7 +36,7 @@ def cell_names(spec: TableSpec) -> tuple[str, ...]:
 
 def link_of(identity: str) -> int:
     """Stands for an id of any length. Two may share one, so the record has the last word."""
-    return int(sha256(identity.encode()).hexdigest()[:15], 16)
+    return int(file_name(identity)[:15], 16)
 
 
 def summarize(kind: Kind, facts: JsonObject, given: JsonObject, identity: str | None = None) -> bytes:
