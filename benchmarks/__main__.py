@@ -12,9 +12,11 @@ from pathlib import Path
 
 from benchmarks import timing
 from benchmarks.database import CURRENT, DatabaseWorkload
+from benchmarks.governing import MOST_TASKS, Tasks
 from benchmarks.timing import Figure
 from benchmarks.work import BATCH, BATCH_AGAIN, BUSY, INTERFACES, PLAIN_LOOP, Workload
 
+PARTS = ["ledger", "tasks"]
 Results = dict[str, dict[int, Figure]]
 
 # For commands: the words that pick out rows, the size (None for all), and the most in B and in MB.
@@ -33,6 +35,7 @@ TARGETS = [
     ("`calibration`", 100_000, 10, None),
     ("`stats`", 100_000, 10, None),
     ("`report`, as", 100_000, 30, None),
+    ("`task status`", 1_000, 1.5, None),
 ]
 
 
@@ -89,6 +92,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[10, 1_000, 10_000, 100_000])
     parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=list(INTERFACES))
     parser.add_argument("--store", choices=["files", "postgresql"], default="files")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -104,16 +108,24 @@ def main() -> None:
             from scripts.postgresql import Server
 
             os.environ["ROS_STORE"] = stack.enter_context(closing(Server())).url()
-        kind = DatabaseWorkload if options.store == "postgresql" else Workload
         for size in options.sizes:
-            workload = kind(Path(tempfile.mkdtemp(dir=scratch)), size, options.seed, options.runs)
-            for interface, rows in results.items():
-                for work, figure in workload.rows(interface):
-                    rows.setdefault(work, {})[size] = figure
-                    print(
-                        f"{size:>9,} {interface:8} {work:32} {figure.seconds * 1e3:9.1f} ms", file=sys.stderr
-                    )
+            for interface, work, figure in timed(options, size, scratch):
+                results[interface].setdefault(work, {})[size] = figure
+                print(f"{size:>9,} {interface:8} {work:32} {figure.seconds * 1e3:9.1f} ms", file=sys.stderr)
         report(results, options.sizes, options.store)
+
+
+def timed(options: argparse.Namespace, size: int, scratch: str) -> Iterator[tuple[str, str, Figure]]:
+    def folder() -> Path:
+        return Path(tempfile.mkdtemp(dir=scratch))
+
+    is_on_files = options.store == "files"
+    if "ledger" in options.parts:
+        workload = (Workload if is_on_files else DatabaseWorkload)(folder(), size, options.seed, options.runs)
+        yield from ((each, *row) for each in options.interfaces for row in workload.rows(each))
+    if "tasks" in options.parts and is_on_files and size <= MOST_TASKS:
+        tasks = Tasks(folder(), size, options.runs)
+        yield from ((each, *row) for each in options.interfaces for row in tasks.rows(INTERFACES[each]))
 
 
 def report(results: dict[str, Results], sizes: list[int], store: str) -> None:

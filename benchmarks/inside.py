@@ -59,6 +59,28 @@ def capture_call(root: str, function: str, keywords_json: str) -> float:
     return time.perf_counter() - started
 
 
+def task_call(root: str, method: str, keywords_json: str) -> float:
+    from ros_ordo import flow
+    from ros_ordo.tasks import Task, list_tasks, workflows
+
+    with tempfile.TemporaryDirectory() as scratch:
+        first = Task("first-use", scratch).start("Goal")
+        Path(scratch, ".ros/flow.yaml").write_text("workers: {script: {run: echo Done}}")
+        flow.run(first)
+        first.handoff()
+    keywords = json.loads(keywords_json)
+    keywords |= {"artifact": Path(keywords["artifact"])} if "artifact" in keywords else {}
+    started = time.perf_counter()
+    task = Task(keywords.pop("id"), root)
+    others = {
+        "run": lambda: flow.run(task),
+        "list": lambda: list_tasks(root),
+        "workflow": lambda: workflows.read_workflow(workflows.workflow_file(root, "standard")),
+    }
+    (others.get(method) or getattr(task, method))(**keywords)
+    return time.perf_counter() - started
+
+
 def beyond_syncs(root: str, block: str) -> float:
     """What each record of a context manager costs in a running program, less the time in its syncs."""
     from ros_ordo import Ledger, capture
@@ -124,6 +146,8 @@ if __name__ == "__main__":
     jobs = {
         "ordo": call,
         "capture": capture_call,
+        "task": task_call,
+        "flow": task_call,
         "beyond-syncs": beyond_syncs,
         "tool": tool,
         "plain-loop": plain_loop,

@@ -19,6 +19,7 @@ for origin in "$scratch"/*.whl "git+file://$checkout"; do
   ordo handoff --revision 9f2c1e7 --source STATE.md --resolution-id res-1 | grep '"sha256:' >/dev/null
   ordo report | grep 'Reliability diagram' >/dev/null
   env/bin/ros --root . capture effect --effect-id e --ephemeral -- echo ran | grep -x ran >/dev/null
+  env/bin/ros --root . task start T --goal "A goal" | grep "setup  *ready" >/dev/null
   ordo schema handoff | grep 'draft/2020-12' >/dev/null
   env/bin/python -c 'from ros_ordo import Ledger, Resolution; assert Ledger(".").current("res-1")["basisCount"] == 1'
   echo "installs and runs: ${origin##*/}"

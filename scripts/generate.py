@@ -10,11 +10,13 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from ros_ordo.flow import shapes as flow
 from ros_ordo.projections.shapes import READ_BACK
 from ros_ordo.projections.shapes import SHAPES as OUTPUTS
 from ros_ordo.records.kinds import KINDS
 from ros_ordo.records.shapes import SHAPES as RECORDS
 from ros_ordo.records.timestamps import normalize_timestamp
+from ros_ordo.tasks import shapes as tasks
 
 REPOSITORY = Path(__file__).parent.parent
 SCHEMA_FOLDERS = ("schemas", "src/ros_ordo/published/schemas")
@@ -28,6 +30,14 @@ TIMESTAMP_MEMBERS: dict[str, tuple[str, ...]] = {timestamps}
 
 CORE_SCHEMAS: dict[str, Any] = {schemas}
 '''
+LAYER_MODULE = '''"""Generated from `shapes.py` by `make generate`. Do not edit."""
+
+from typing import Any
+
+CORE_SCHEMAS: dict[str, Any] = {schemas}
+'''
+LAYERS = {"tasks": tasks, "flow": flow}
+SETTINGS = {name: shape for layer in LAYERS.values() for name, shape in layer.SETTINGS.items()}
 
 
 class RecordSchema(GenerateJsonSchema):
@@ -37,20 +47,28 @@ class RecordSchema(GenerateJsonSchema):
         return False
 
 
-class OutputSchema(RecordSchema):
-    """What a consumer receives: every member, and no other."""
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        return True
+class SettingsSchema(RecordSchema):
+    """What a person may write: no unknown key."""
 
     def typed_dict_schema(self, schema: Any) -> dict[str, Any]:
         return super().typed_dict_schema(schema) | {"additionalProperties": False}
 
 
+class OutputSchema(SettingsSchema):
+    """What a consumer receives: every member, and no other."""
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        return True
+
+
 def json_schemas() -> dict[str, dict[str, Any]]:
     schemas = {
         name: TypeAdapter(shape).json_schema(schema_generator=generator)
-        for shapes, generator in ((RECORDS, RecordSchema), (OUTPUTS, OutputSchema))
+        for shapes, generator in (
+            (RECORDS, RecordSchema),
+            (OUTPUTS, OutputSchema),
+            (SETTINGS, SettingsSchema),
+        )
         for name, shape in shapes.items()
     }
     for kind in KINDS:
@@ -68,14 +86,22 @@ def json_schemas() -> dict[str, dict[str, Any]]:
     return {name: {"$schema": RecordSchema.schema_dialect, **schema} for name, schema in schemas.items()}
 
 
-def portable(node: Any) -> Any:
+def portable(node: Any, **config: Any) -> Any:
     """Make a core schema strict, and drop what ties it to this process or to pydantic's classes."""
     if not isinstance(node, dict):
         return node
     if node.get("type") == "typed-dict":
-        fields = {name: portable(field) for name, field in node["fields"].items()}
-        return {"type": "typed-dict", "config": {"strict": True}, "fields": fields}
-    return {key: portable(value) for key, value in node.items() if key not in ("metadata", "ref")}
+        fields = {name: portable(field, **config) for name, field in node["fields"].items()}
+        return {"type": "typed-dict", "config": {"strict": True, **config}, "fields": fields}
+    return {key: portable(value, **config) for key, value in node.items() if key not in ("metadata", "ref")}
+
+
+def layer_module(layer: Any) -> str:
+    schemas = {
+        name: portable(TypeAdapter(shape).core_schema, extra_fields_behavior="forbid")
+        for name, shape in (layer.SETTINGS | layer.STORED).items()
+    }
+    return formatted(LAYER_MODULE.format(schemas=schemas))
 
 
 def core_module() -> str:
@@ -87,7 +113,10 @@ def core_module() -> str:
         for name, schema in schemas.items()
         if name in RECORDS
     }
-    source = CORE_MODULE.format(timestamps=timestamps, schemas=schemas)
+    return formatted(CORE_MODULE.format(timestamps=timestamps, schemas=schemas))
+
+
+def formatted(source: str) -> str:
     source = re.sub(r"<(?:function|class) '?(\w+)[^>]*>", r"\1", source)
     formatter = [sys.executable, "-m", "ruff", "format", "-"]
     return subprocess.check_output(formatter, input=source, text=True, cwd=REPOSITORY)
@@ -99,6 +128,8 @@ def is_timestamp(field: Any) -> bool:
 
 def generated_files() -> dict[Path, str]:
     files = {REPOSITORY / "src/ros_ordo/records/core_schemas.py": core_module()}
+    for name, layer in LAYERS.items():
+        files[REPOSITORY / f"src/ros_ordo/{name}/core_schemas.py"] = layer_module(layer)
     for name, schema in json_schemas().items():
         for folder in SCHEMA_FOLDERS:
             files[REPOSITORY / folder / f"{name}.schema.json"] = json.dumps(schema, indent=2) + "\n"

@@ -6,11 +6,12 @@ import subprocess
 import sys
 
 import duckdb
+import jsonschema
 import pytest
 import yaml
 
 import ros_ordo
-from ros_ordo import Ledger, RosError, capture
+from ros_ordo import Ledger, RosError, capture, flow, tasks
 from tests.support.docs import blocks, text_of
 from tests.support.processes import commit, git, posix_only, shell_environment
 from tests.support.records import REPOSITORY, assessment, release, resolution
@@ -70,10 +71,23 @@ def test_every_public_name_and_error_code_is_documented():
     assert [code for code in codes if f"`{code}`" not in text_of("docs/commands.md")] == []
 
 
-def test_every_public_name_and_error_code_of_capture_is_documented():
-    pages = text_of("docs/capture.md") + text_of("docs/wrapper.md")
-    codes = [code for name in capture.__all__ if (code := getattr(getattr(capture, name), "code", None))]
-    assert [word for word in [*capture.__all__, *codes] if not re.search(rf"`{word}\b", pages)] == []
+@pytest.mark.parametrize(("layer", "names"), [(capture, "capture wrapper"), (tasks, "tasks"), (flow, "flow")])
+def test_every_public_name_and_error_code_of_a_layer_is_documented(layer, names):
+    pages = "".join(text_of(f"docs/{name}.md") for name in names.split())
+    codes = [code for name in layer.__all__ if (code := getattr(getattr(layer, name), "code", None))]
+    assert [word for word in [*layer.__all__, *codes] if not re.search(rf"[`.]{word}\b", pages)] == []
+
+
+def test_the_settings_shown_for_tasks_are_valid(root):
+    shown = blocks("docs/workflows.md", "yaml") + blocks("docs/flow.md", "yaml")
+    (root / ".ros").mkdir()
+    for name, (_, text) in zip(("workflow", "tasks", "flow"), shown, strict=True):
+        jsonschema.validate(yaml.safe_load(text), ros_ordo.schema(name))
+        (root / f".ros/{name}.yaml").write_text(text)
+    task = tasks.Task("T", root).start("a goal", workflow=root / ".ros/workflow.yaml")
+    assert task.pin() == {"tests": "python -m pytest -q"}
+    with pytest.raises(flow.MissingWorker, match="author runs my-agent"):
+        flow.run(task)
 
 
 def test_the_duckdb_query_reads_an_export(ledger, root, monkeypatch):

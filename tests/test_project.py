@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from ros_ordo import schema
-from ros_ordo.cli.app import capture, ordo
+from ros_ordo.cli.app import capture, flow, ordo, task
 from ros_ordo.published import SCHEMA_NAMES
 from scripts.generate import generated_files
 from tests.support.processes import posix_only
@@ -44,6 +44,7 @@ def test_the_wheel_holds_schemas_examples_and_the_typing_marker(tmp_path):
     schemas = {f"ros_ordo/published/schemas/{name}.schema.json" for name in SCHEMA_NAMES}
     assert {
         "ros_ordo/py.typed",
+        "ros_ordo/tasks/shipped/bugfix.yaml",
         "ros_ordo/store/postgresql/schema.sql",
         "ros_ordo/published/examples/effect.json",
         *schemas,
@@ -67,5 +68,8 @@ def test_the_demo_shows_a_repeat_a_conflict_both_views_and_a_report(tmp_path):
 def test_the_benchmark_times_every_command_through_both_interfaces():
     command = [sys.executable, "-m", "benchmarks", "--sizes", "3", "--runs", "1"]
     report = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True, check=True).stdout
-    names = [*ordo.homes, *(f"capture {name}" for name in capture.homes)]
+    names = [
+        *ordo.homes,
+        *(f"{group.name} {name}" for group in (capture, task, flow) for name in group.homes),
+    ]
     assert [name for name in names if report.count(f"| `{name}`") < 2] == []

@@ -182,6 +182,16 @@ if sys.platform != "win32":
             os.close(folder)
 
 
+def install(staged: str, target: str, data: bytes) -> None:
+    """Put a whole file on disk under a name, by way of a staging name that no other writer is using."""
+    make_folder(os.path.dirname(target))
+    with suppress(FileNotFoundError):
+        os.unlink(staged)
+    write_new(staged, [data])
+    os.replace(staged, target)
+    sync([os.path.dirname(target)])
+
+
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
         os.unlink(path)

@@ -3,11 +3,28 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 _LONGEST_VALUE = 120
 _MOST_ITEMS = 40
 # Control characters, and those that reorder the text around them.
 _UNSEEN = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)"
+# By the type of a validator's error.
+EXPECTATIONS = {
+    "string_type": "must be a string",
+    "int_type": "must be an integer",
+    "float_type": "must be a number",
+    "bool_type": "must be true or false",
+    "list_type": "must be a list",
+    "dict_type": "must be an object",
+    "string_pattern_mismatch": "must match {pattern}",
+    "too_short": "must have at least one item",
+    "literal_error": "must be {expected}",
+    "greater_than_equal": "must be at least {ge}",
+    "greater_than": "must be above {gt}",
+    "less_than_equal": "must be at most {le}",
+    "value_error": "{error}",
+}
 
 
 def inert(text: str) -> str:
@@ -29,6 +46,16 @@ def visible(text: str) -> str:
 def quoted(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, default=str)
     return inert(text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 3]}...")
+
+
+def code_span(text: str, longest: int) -> str:
+    """Text as Markdown that cannot pass for anything else."""
+    shown = inert(text[:longest])[:longest]
+    runs = set(re.findall("`+", shown))
+    fence = next(fence for length in count(1) if (fence := "`" * length) not in runs)
+    padding = " " if runs or not shown else ""
+    cut = len(inert(text)) - len(shown)
+    return f"{fence}{padding}{shown}{padding}{fence}" + (f" (+{cut} characters cut)" if cut else "")
 
 
 def member_path(steps: Iterable[str | int]) -> str:

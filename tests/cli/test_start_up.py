@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from ros_ordo.tasks import Task
 from tests.support.records import as_bytes, resolution
 
 HEAVY = {
@@ -52,3 +53,11 @@ def test_capture_loads_only_what_it_needs(root, arguments):
     loaded = set(subprocess.run(command, capture_output=True, check=True).stderr.decode().split())
     assert "ros_ordo.capture" in loaded
     assert loaded & {*HEAVY, "asyncio", "logging", "mcp", "psutil"} == set()
+
+
+def test_a_tasks_status_loads_only_what_it_needs(root):
+    Task("T", root).start("a goal")
+    command = [sys.executable, "-c", LIST_MODULES, "--root", root, "task", "status", "T"]
+    loaded = set(subprocess.run(command, capture_output=True, check=True).stderr.decode().split())
+    assert "ros_ordo.tasks" in loaded
+    assert loaded & {*HEAVY, "yaml", "psutil"} == set()

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ros_ordo import BatchRefused, Conflict, InvalidAuthority, Ledger, UnknownReference, capture, example
-from ros_ordo.records.digests import digest
+from ros_ordo.digests import digest
 from tests.support.processes import commit, git, ordo
 from tests.support.records import assessment, effect, holding, ledger_at, paths, resolution, search, write
 

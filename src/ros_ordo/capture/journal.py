@@ -11,26 +11,17 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from ros_ordo import durable
+from ros_ordo import durable, locks
 
 _TO_APPEND = os.O_RDWR | os.O_CREAT | os.O_APPEND | durable.BINARY
 
 if sys.platform == "win32":
-    import msvcrt
-
-    def _set_lock(descriptor: int, held: bool) -> None:
-        # A locked byte cannot be read, so lock one that is far past the end.
-        os.lseek(descriptor, 2**30, os.SEEK_SET)
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, 1)
 
     def _open(path: str) -> int:
         return os.open(path, _TO_APPEND, 0o666)
 
 else:
     import fcntl
-
-    def _set_lock(descriptor: int, held: bool) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
 
     def _open(path: str) -> int:
         # The command inherits this, and must not take it for one of the low numbers that it writes to.
@@ -51,9 +42,7 @@ class Journal:
 
     def try_lock(self) -> bool:
         """Take the lock, unless another holds it. The system drops it with the last process that has it."""
-        with suppress(BlockingIOError, PermissionError):
-            _set_lock(self.descriptor, held=True)
-            self._is_locked = True
+        self._is_locked = locks.try_lock(self.descriptor)
         return self._is_locked
 
     def leave_lock_to_others(self) -> None:
@@ -64,7 +53,7 @@ class Journal:
         try:
             # Closing alone would leave the lock with any daemon that the command started.
             if self._is_locked:
-                _set_lock(self.descriptor, held=False)
+                locks.unlock(self.descriptor)
         finally:
             os.close(self.descriptor)
 

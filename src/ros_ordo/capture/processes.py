@@ -64,7 +64,7 @@ class Relay:
             self._note_tree()
         if self._tree:
             # A shell that is told to stop leaves its running child, which would carry on with the effect.
-            from ros_ordo.capture.trees import end
+            from ros_ordo.trees import end
 
             end(self._tree)
         code = self._command.wait()
@@ -73,7 +73,7 @@ class Relay:
 
     def _note_tree(self) -> None:
         if self._command and self._command.returncode is None:
-            from ros_ordo.capture.trees import tree_of
+            from ros_ordo.trees import tree_of
 
             self._tree += tree_of(self._command.pid)
 

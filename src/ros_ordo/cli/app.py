@@ -86,12 +86,30 @@ capture = LazyGroup(
         "reconcile": "capture_effects",
     },
 )
+task = LazyGroup(
+    name="task",
+    help="Govern work: an output is a claim until a gate accepts it.",
+    epilog='\b\nExample:\n  ros task start T1 --goal "Round half up" --workflow bugfix',
+    params=[*ledger_options()],
+    homes={
+        **dict.fromkeys(("start", "skip", "submit", "gate", "reject", "approve"), "task_steps"),
+        **dict.fromkeys(("decide", "ask", "answer", "pin", "finalize", "promote", "settle"), "task_steps"),
+        **dict.fromkeys(("status", "context", "request", "handoff", "list", "workflow"), "task_views"),
+    },
+)
+flow = LazyGroup(
+    name="flow",
+    help="Run workers through the stages of a task.",
+    epilog="\b\nExample:\n  ros flow run T1",
+    params=[*ledger_options()],
+    homes={"run": "flows"},
+)
 ros = LazyGroup(
     name="ros",
     help="Durable, checkable memory for work done by AI agents.",
     epilog="\b\nExample:\n  ros ordo --help",
     params=[*ledger_options()],
-    commands=[ordo, capture],
+    commands=[ordo, capture, task, flow],
     homes={"mcp": "server", "completion": "completion"},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

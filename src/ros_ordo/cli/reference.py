@@ -25,7 +25,9 @@ def _printer(load: Callable[[str], object], names: tuple[str, ...], purpose: str
 
 COMMANDS = {
     "schema": _printer(
-        published.schema, published.SCHEMA_NAMES, "Print the JSON Schema of a record or an output."
+        published.schema,
+        published.SCHEMA_NAMES,
+        "Print the JSON Schema of a record, an output or a settings file.",
     ),
     "example": _printer(published.example, published.EXAMPLE_NAMES, "Print a valid record to start from."),
 }

@@ -6,12 +6,12 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 
+from ros_ordo.digests import digest
 from ros_ordo.errors import DamagedLedger, HistoryUnavailable, InvalidInput, LimitExceeded, UnknownReference
 from ros_ordo.git.history import Repository
 from ros_ordo.projections.standing import Standing, described
 from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import decode_stored
-from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import NAME_PATTERN, file_name
 from ros_ordo.records.kinds import AMENDMENT, JsonObject
 from ros_ordo.store.findings import Finding, finding

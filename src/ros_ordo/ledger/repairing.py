@@ -1,10 +1,10 @@
 """Rebuilds normalized copies from sound raw ones. A kill leaves an unfinished write at worst."""
 
 from ros_ordo import durable
+from ros_ordo.digests import digest, name_of
 from ros_ordo.projections.seals import held_for
 from ros_ordo.projections.standing import Standing
 from ros_ordo.records.codec import encode
-from ros_ordo.records.digests import digest, name_of
 from ros_ordo.records.kinds import KINDS
 from ros_ordo.store import writing
 from ros_ordo.store.base import Store

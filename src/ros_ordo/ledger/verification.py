@@ -4,12 +4,12 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from ros_ordo.digests import PREFIX, is_digest, name_of
 from ros_ordo.errors import DamagedLedger, UsageError
 from ros_ordo.ledger import repairing
 from ros_ordo.projections import seals
 from ros_ordo.projections.standing import Standing, described, target_of
 from ros_ordo.quoting import indented, inert, quoted
-from ros_ordo.records.digests import PREFIX, is_digest, name_of
 from ros_ordo.records.kinds import AMENDABLE, RECORDING, SEAL, JsonObject
 from ros_ordo.records.timestamps import instant
 from ros_ordo.store.base import Store

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import TYPE_CHECKING
 
 from ros_ordo.projections.current import is_adverse
-from ros_ordo.quoting import inert
+from ros_ordo.quoting import code_span
 
 if TYPE_CHECKING:
     from ros_ordo.projections.shapes import Attempt, Handoff
@@ -21,12 +19,7 @@ _MOST_REASONS = 10
 
 
 def span(text: str, longest: int = _LONGEST_DETAIL) -> str:
-    shown = inert(text[:longest])[:longest]
-    runs = set(re.findall("`+", shown))
-    fence = next(fence for length in count(1) if (fence := "`" * length) not in runs)
-    padding = " " if runs or not shown else ""
-    cut = len(inert(text)) - len(shown)
-    return f"{fence}{padding}{shown}{padding}{fence}" + (f" (+{cut} characters cut)" if cut else "")
+    return code_span(text, longest)
 
 
 def _spans(texts: Sequence[str]) -> str:

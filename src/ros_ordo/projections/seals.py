@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ros_ordo.digests import name_of
 from ros_ordo.projections.standing import Standing
-from ros_ordo.records.digests import name_of
 from ros_ordo.records.kinds import SEAL, JsonObject
 
 # A seal of more would come near the size at which git hosts refuse a file.

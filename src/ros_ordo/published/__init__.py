@@ -10,7 +10,7 @@ from ros_ordo.quoting import quoted
 from ros_ordo.records.kinds import KINDS
 
 EXAMPLE_NAMES = tuple(kind.name for kind in KINDS)
-SCHEMA_NAMES = (*EXAMPLE_NAMES, "current", "handoff")
+SCHEMA_NAMES = (*EXAMPLE_NAMES, "current", "handoff", "workflow", "tasks", "flow")
 
 _BY_SCHEMA_MEMBER = {kind.schema: kind.name for kind in KINDS} | {
     "ros.effective-current": "current",
@@ -19,7 +19,7 @@ _BY_SCHEMA_MEMBER = {kind.schema: kind.name for kind in KINDS} | {
 
 
 def schema(name: str) -> dict[str, Any]:
-    """The JSON Schema of a record or an output, by its short name or by its `schema` member."""
+    """The JSON Schema of a record, an output or a settings file, by its short name or `schema` member."""
     return _load(name, SCHEMA_NAMES, "schemas/{}.schema.json")
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic_core._pydantic_core import SchemaValidator, ValidationError
 
 from ros_ordo.errors import InvalidRecord, UnsupportedVersion, WrongKind
-from ros_ordo.quoting import indented, member_path, quoted
+from ros_ordo.quoting import EXPECTATIONS, indented, member_path, quoted
 from ros_ordo.records.codec import decode, decode_stored
 from ros_ordo.records.core_schemas import CORE_SCHEMAS
 from ros_ordo.records.kinds import KINDS, RESOLUTION, JsonObject, Kind
@@ -19,21 +19,6 @@ if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
 Faults = dict[str, str]
-
-_EXPECTATIONS = {
-    "string_type": "must be a string",
-    "int_type": "must be an integer",
-    "float_type": "must be a number",
-    "bool_type": "must be true or false",
-    "list_type": "must be a list",
-    "dict_type": "must be an object",
-    "string_pattern_mismatch": "must match {pattern}",
-    "too_short": "must have at least one item",
-    "literal_error": "must be {expected}",
-    "greater_than_equal": "must be at least {ge}",
-    "less_than_equal": "must be at most {le}",
-    "value_error": "{error}",
-}
 
 
 def read_offered(
@@ -139,7 +124,7 @@ def _missing(name: str, parent: JsonObject) -> str:
 def _fault(detail: "ErrorDetails") -> str:
     if detail["type"] == "missing":
         return _missing(str(detail["loc"][-1]), detail["input"])
-    template = _EXPECTATIONS.get(detail["type"])
+    template = EXPECTATIONS.get(detail["type"])
     expectation = template.format_map(detail.get("ctx", {})) if template else detail["msg"]
     return f"{expectation}; found {quoted(detail['input'])}"
 

@@ -198,7 +198,7 @@ class Store(ABC):
 
     def publish_document(self, kind: Kind, document: JsonObject) -> str:
         """Store a document durably and return its digest. Storing it again changes nothing."""
-        from ros_ordo.records.digests import digest, digest_named, name_of
+        from ros_ordo.digests import digest, digest_named, name_of
 
         data = encode(document)
         name = name_of(digest(data))

@@ -83,7 +83,7 @@ def _effect(facts: JsonObject, given: JsonObject) -> tuple[Any, ...]:
 
 
 def _recording(recording: JsonObject, _: JsonObject) -> tuple[Any, ...]:
-    from ros_ordo.records.digests import digest
+    from ros_ordo.digests import digest
 
     handoff = recording["handoff"]
     return (

@@ -1,7 +1,7 @@
 """Seals and handoff recordings: single files named by their own digest, so branches never clash over one."""
 
+from ros_ordo.digests import digest, digest_named
 from ros_ordo.records.copies import Mismatch, read_facts
-from ros_ordo.records.digests import digest, digest_named
 from ros_ordo.records.kinds import JsonObject, Kind
 
 

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from ros_ordo.digests import digest_named
 from ros_ordo.errors import DamagedLedger, RosError, UnsupportedVersion
 from ros_ordo.quoting import quoted
 from ros_ordo.records.copies import TOMBSTONE, Copies, Disagreement, Examination, Mismatch, examine
-from ros_ordo.records.digests import digest_named
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDMENT, RESOLUTION, SEAL, JsonObject, Kind
 from ros_ordo.store import documents

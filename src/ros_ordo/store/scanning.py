@@ -72,7 +72,7 @@ def documents(
     """Read and check files that are named by their digest, and yield each between its digest and stamp."""
     folder = f"{layout.normalized(kind)}{os.sep}"
     for name, data, stamp in _files(folder, names, now):
-        from ros_ordo.records.digests import digest_named
+        from ros_ordo.digests import digest_named
         from ros_ordo.store.documents import parse
 
         with blaming(folder + name):

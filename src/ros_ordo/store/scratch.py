@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
-from ros_ordo import durable
+from ros_ordo.local import hide_from_git
 from ros_ordo.store.layout import Layout
 
 STAGING_PREFIX = ".staging-"
@@ -22,7 +22,7 @@ def staging(layout: Layout) -> AbstractContextManager[str]:
         if error.errno not in _UNUSABLE:
             raise
     folder = _new_folder(layout.ledger)
-    _hide_from_git(folder)
+    hide_from_git(folder)
     return _lent(folder)
 
 
@@ -30,7 +30,7 @@ def cache_staging(layout: Layout) -> AbstractContextManager[str]:
     os.makedirs(layout.cache, exist_ok=True)
     if os.path.islink(layout.cache) or os.path.ismount(layout.cache):
         raise OSError(errno.EXDEV, os.strerror(errno.EXDEV), layout.cache)
-    _hide_from_git(layout.cache)
+    hide_from_git(layout.cache)
     return _lent(_new_folder(layout.cache))
 
 
@@ -40,18 +40,6 @@ def _lent(folder: str) -> Iterator[str]:
         yield folder
     finally:
         _remove(folder)
-
-
-def _hide_from_git(folder: str) -> None:
-    # Written in place, since a staged copy would itself be in git's sight. Racers write the same bytes,
-    # and the next writer fills in a file that a kill left empty.
-    path = os.path.join(folder, ".gitignore")
-    if not (os.path.lexists(path) and os.lstat(path).st_size):
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | durable.BINARY, 0o666)
-        try:
-            os.write(descriptor, b"*\n")
-        finally:
-            os.close(descriptor)
 
 
 def _new_folder(parent: str) -> str:

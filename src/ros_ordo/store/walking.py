@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from ros_ordo.digests import digest
 from ros_ordo.errors import DamagedLedger
 from ros_ordo.records.copies import Copies
-from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import NAME_PATTERN
 from ros_ordo.records.kinds import KINDS, RECORDING, SEAL, Kind
 from ros_ordo.store.base import Store

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ros_ordo import durable
+from ros_ordo.digests import digest
 from ros_ordo.errors import DamagedLedger, UnknownReference
 from ros_ordo.git.history import Repository
 from ros_ordo.ledger.amending.amender import Amender
@@ -14,7 +15,6 @@ from ros_ordo.projections.standing import record_at, target_of
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import as_text, encode
 from ros_ordo.records.copies import TOMBSTONE, Copies, examine
-from ros_ordo.records.digests import digest
 from ros_ordo.records.facts import differences
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, KINDS, JsonObject, Kind

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
+from ros_ordo.digests import digest, digest_named
 from ros_ordo.errors import DamagedLedger, HistoryUnavailable, RosError
 from ros_ordo.git.history import Repository
 from ros_ordo.ledger.amending.amender import Amender
@@ -13,7 +14,6 @@ from ros_ordo.ledger.receipts import Receipt
 from ros_ordo.projections.seals import held_for
 from ros_ordo.projections.standing import name_in, subject_digest, target_of
 from ros_ordo.records.copies import TOMBSTONE, Copies, examine
-from ros_ordo.records.digests import digest, digest_named
 from ros_ordo.records.identity import NAME_PATTERN, file_name
 from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, EFFECT, RECORDING, JsonObject, Kind
 from ros_ordo.store import documents

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple, Protocol
 
+from ros_ordo.digests import digest, digest_named
 from ros_ordo.errors import Conflict, DamagedLedger, RosError, StorageError
 from ros_ordo.ledger.amending.amender import Amender
 from ros_ordo.ledger.amending.redacting import Redactor, is_among
@@ -17,7 +18,6 @@ from ros_ordo.projections.standing import Standing, described, record_at
 from ros_ordo.quoting import indented, inert, quoted
 from ros_ordo.records.codec import encode
 from ros_ordo.records.copies import TOMBSTONE, Copies, examine
-from ros_ordo.records.digests import digest, digest_named
 from ros_ordo.records.facts import differences
 from ros_ordo.records.identity import NAME_PATTERN
 from ros_ordo.records.kinds import AMENDABLE, AMENDMENT, EFFECT, KINDS, RECORDING, SEAL, JsonObject, Kind

@@ -1,12 +1,9 @@
 """The files that a handoff names. Nothing outside the repository is read."""
 
 import os
-from functools import partial
 
-from ros_ordo.records.digests import digest_of_chunks
+from ros_ordo.digests import digest_of_file
 from ros_ordo.store.layout import is_repository, up_to_repository
-
-_CHUNK_BYTES = 1024 * 1024
 
 
 class Artifacts:
@@ -30,8 +27,7 @@ class Artifacts:
         place = os.path.join(self._root, path)
         if self.portable(path) is None or not os.path.isfile(place):
             return None
-        with open(place, "rb") as file:
-            return digest_of_chunks(iter(partial(file.read, _CHUNK_BYTES), b""))
+        return digest_of_file(place)
 
     def _holds(self, place: str) -> bool:
         return os.path.normcase(os.path.join(place, "")).startswith(

@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from ros_ordo.digests import digest, name_of
 from ros_ordo.errors import Conflict, UnknownReference
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.catalog import Catalog
@@ -17,7 +18,6 @@ from ros_ordo.projections.standing import subject_digest, target_of
 from ros_ordo.projections.texts import cited_by_resolution
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import encode
-from ros_ordo.records.digests import digest, name_of
 from ros_ordo.records.identity import file_name, sort_key
 from ros_ordo.records.kinds import ASSESSMENT, EFFECT, RECORDING, RESOLUTION, SEARCH, JsonObject
 from ros_ordo.store.columns import EFFECTS

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
+from ros_ordo.digests import digest
 from ros_ordo.errors import RosError, UnknownReference
 from ros_ordo.git.history import Repository
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
@@ -19,7 +20,6 @@ from ros_ordo.projections.freshness import HandoffCheck, Reason, doubt, stalenes
 from ros_ordo.projections.standing import WITHDRAWING, described
 from ros_ordo.quoting import abridged, quoted
 from ros_ordo.records.codec import decode
-from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import ASSESSMENT, HANDOFF, RECORDING, RESOLUTION, JsonObject
 from ros_ordo.records.validate import kind_of, normalize

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from ros_ordo.digests import digest, name_of
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.records.codec import encode
-from ros_ordo.records.digests import digest, name_of
 from ros_ordo.records.identity import sort_key
 from ros_ordo.records.kinds import RECORDING, JsonObject
 from ros_ordo.store.columns import RECORDINGS

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from ros_ordo.digests import digest
 from ros_ordo.errors import HistoryUnavailable, RosError
 from ros_ordo.git.history import Repository
 from ros_ordo.ledger.attempts import Attempts
@@ -15,7 +16,6 @@ from ros_ordo.ledger.handoffs.basis import Basis, named_files
 from ros_ordo.projections.freshness import Reason, doubt, staleness
 from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import decode_stored
-from ros_ordo.records.digests import digest
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDMENT, ASSESSMENT, EFFECT, RESOLUTION, Kind
 from ros_ordo.store.base import Store

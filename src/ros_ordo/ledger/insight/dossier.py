@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from ros_ordo import checks
+from ros_ordo.digests import name_of
 from ros_ordo.errors import UnknownReference, UsageError
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.handoffs.recordings import Recordings
@@ -11,7 +12,6 @@ from ros_ordo.ledger.insight.links import Links
 from ros_ordo.ledger.insight.vocabulary import PLURALS, singular
 from ros_ordo.projections.standing import name_in, target_of
 from ros_ordo.quoting import inert, quoted
-from ros_ordo.records.digests import name_of
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDABLE, KINDS, RECORDING, JsonObject, Kind
 from ros_ordo.store.columns import EFFECTS

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from ros_ordo.digests import digest
 from ros_ordo.records.copies import Copies
-from ros_ordo.records.digests import digest
 from ros_ordo.records.kinds import KINDS, RECORDING, SEAL, Kind
 from ros_ordo.store.cores import on_every_core
 from ros_ordo.store.findings import finding

@@ -51,7 +51,7 @@ def summarize(kind: Kind, facts: JsonObject, given: JsonObject, identity: str | 
 
 
 def of_recording(name: str, data: bytes) -> bytes:
-    from ros_ordo.records.digests import digest_named
+    from ros_ordo.digests import digest_named
     from ros_ordo.store.documents import parse
 
     recording = parse(RECORDING, name, data)

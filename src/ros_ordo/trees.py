@@ -1,4 +1,4 @@
-"""Ends a command with its descendants, which share our process group so as to keep the terminal."""
+"""Ends a command with its descendants, whichever process groups they are in."""
 
 import time
 from collections.abc import Callable, Sequence

@@ -8,6 +8,7 @@ from blake3 import blake3
 PREFIX = "blake3:"
 # As for git, a NUL this early marks content as binary. UTF-16 JSON always has one.
 _SNIFFED_BYTES = 8000
+_CHUNK_BYTES = 1024 * 1024
 
 
 def digest(data: bytes) -> str:
@@ -28,6 +29,11 @@ def digest_of_chunks(chunks: Iterable[bytes]) -> str:
             text, held_back = held_back + chunk, b"\r" * chunk.endswith(b"\r")
             hasher.update(text.removesuffix(held_back).replace(b"\r\n", b"\n"))
     return PREFIX + hasher.update(held_back).hexdigest()
+
+
+def digest_of_file(path: str) -> str:
+    with open(path, "rb") as file:
+        return digest_of_chunks(iter(lambda: file.read(_CHUNK_BYTES), b""))
 
 
 def is_digest(text: str) -> bool:

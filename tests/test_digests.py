@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ros_ordo.records.digests import digest, digest_of_chunks
+from ros_ordo.digests import digest, digest_of_chunks
 
 
 def test_the_digest_is_blake3():

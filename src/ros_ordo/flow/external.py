@@ -1,0 +1,66 @@
+"""The worker of an external stage runs as an effect, and so at most once in a task."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from ros_ordo import capture, durable
+from ros_ordo.capture.gate import reconcile_command
+from ros_ordo.capture.history import Persist
+from ros_ordo.flow.workers import Worker
+from ros_ordo.supervised import Ending
+from ros_ordo.tasks.api import Task
+from ros_ordo.tasks.history import History
+from ros_ordo.tasks.verdicts import resolution_id
+
+
+class Halted(Exception):
+    """Only a person can take the stage further."""
+
+
+def call_once(
+    task: Task,
+    history: History,
+    stage: str,
+    worker: Worker,
+    call: Callable[[], Ending],
+    keeping: tuple[Persist | None, bool],
+) -> Ending:
+    """Return how the worker ended, if that is a success or a certain failure."""
+    effect_id, verdicts = history.effect_id(stage), history.of_type("gated")
+    # It says what the output beside it was made from, in case a kill comes before its submission.
+    receipt = Path(task.chain.local(stage, "succeeded-on"))
+    basis = " ".join([history.events[0].digest, *history.basis(stage), worker.name]).encode()
+    try:
+        with capture.effect(
+            effect_id,
+            resolution_id=resolution_id(verdicts[-1]) if verdicts else None,
+            persist=keeping[0],
+            ephemeral=keeping[1],
+            ledger=task.ledger,
+        ) as attempt:
+            durable.remove(str(receipt))
+            ending = call()
+            if ending.code == 0:
+                durable.sync([str(worker.output())])
+                durable.replace_whole(str(receipt), [basis])
+            elif ending.code in worker.settings["failedOn"]:
+                attempt.mark_failed()
+            else:
+                attempt.mark_unknown()
+                raise Halted(
+                    f"worker {worker.name} {ending}, so it may have had its effect, and is not retried. "
+                    f"Find out, and record that: {reconcile_command(effect_id)}"
+                )
+            return ending
+    except capture.AlreadySucceeded:
+        if stage not in history.progress and receipt.is_file() and receipt.read_bytes() == basis:
+            return Ending(0, 0)
+        raise Halted(
+            f"its effect has happened, and is not repeated. Submit its output: ros task submit {task.id} "
+            f"{stage} FILE"
+        ) from None
+    except capture.EffectUnsettled:
+        raise Halted(
+            "an earlier attempt may have had its effect, and is not retried. "
+            f"Find out, and record that: {reconcile_command(effect_id)}"
+        ) from None

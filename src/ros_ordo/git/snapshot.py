@@ -1,0 +1,63 @@
+"""What every file of a working tree holds, in terms that survive a commit and a clone."""
+
+import os
+import stat
+import sys
+
+from ros_ordo.git.running import ask, failure
+
+_LIST = ("ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard")
+_OUTSIDE_ROS = ("--exclude=.ros/", "--", ".", ":(exclude,glob)**/.ros/**")
+_MAGIC = {"GIT_LITERAL_PATHSPECS": "0"}
+_SUBMODULE, _LINK, _PLAIN, _EXECUTABLE = "160000", "120000", "100644", "100755"
+
+
+def snapshot(top: str) -> dict[str, str]:
+    """The mode and object id that each file would have if all were added. Ignored files are left out."""
+    listing = os.fsdecode(_run(top, *_LIST, *_OUTSIDE_ROS))
+    files: dict[str, str] = {}
+    # Of each file for which the index cannot vouch, the mode that it has there.
+    doubtful: dict[str, str] = {}
+    for entry in listing.split("\0")[:-1]:
+        if entry[0] == "?":
+            doubtful[entry[2:].removesuffix("/")] = _PLAIN
+            continue
+        header, _, path = entry.partition("\t")
+        tag, mode = header[0], header[2:8]
+        files[path] = header[2:-2]
+        is_outside_sparse_checkout = tag in "Ss" and not os.path.lexists(os.path.join(top, path))
+        if (tag != "H" or mode == _SUBMODULE) and not is_outside_sparse_checkout:
+            doubtful[path] = mode
+    regular = {}
+    for path, mode in doubtful.items():
+        place, indexed = os.path.join(top, path), files.pop(path, None)
+        if os.path.islink(place):
+            object_id = _run(top, "hash-object", "--stdin", stdin=os.fsencode(os.readlink(place)))
+            files[path] = f"{_LINK} {object_id.decode().strip()}"
+        elif os.path.isfile(place):
+            on_disk = _EXECUTABLE if os.stat(place).st_mode & stat.S_IXUSR else _PLAIN
+            regular[path] = mode if sys.platform == "win32" else on_disk
+        elif os.path.exists(os.path.join(place, ".git")):
+            files |= {f"{path}/{inner}": state for inner, state in snapshot(place).items()}
+        elif mode == _SUBMODULE and indexed and os.path.isdir(place):
+            files[path] = indexed
+    if regular:
+        ids = _run(top, "hash-object", "--stdin-paths", stdin=b"".join(map(_quoted, regular))).decode()
+        files |= {path: f"{regular[path]} {id}" for path, id in zip(regular, ids.split(), strict=True)}
+    return files
+
+
+def is_ignored(top: str, folder: str) -> bool:
+    return ask(top, ["check-ignore", "--quiet", "--", os.path.join(folder, "any")], settings=_MAGIC).code == 0
+
+
+def _quoted(path: str) -> bytes:
+    return b'"%b"\n' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path))
+
+
+def _run(top: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    # A monitor that lags would hide an edit.
+    answer = ask(top, ["-c", "core.fsmonitor=", *arguments], stdin, _MAGIC)
+    if answer.code:
+        raise failure(top, arguments[0], answer)
+    return answer.output

@@ -1,0 +1,1 @@
+"""Files that people write by hand, in YAML or JSON: workflows, configuration and policies."""
