@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from ros_ordo.git.history import Repository
+from ros_ordo.roots import repository_of
 
 
 class Family(NamedTuple):
@@ -15,11 +16,9 @@ class Family(NamedTuple):
 
 
 def family_of(root: str) -> Family:
-    top = root
-    while not os.path.exists(os.path.join(top, ".git")):
-        if top == os.path.dirname(top):
-            return Family(os.path.join(root, ".ros"), ".", [])
-        top = os.path.dirname(top)
+    top = repository_of(root)
+    if top is None:
+        return Family(os.path.join(root, ".ros"), ".", [])
     inside, common = os.path.relpath(root, top), os.path.join(top, ".git")
     tops = []
     # Otherwise this is the only worktree, which takes no git to know.

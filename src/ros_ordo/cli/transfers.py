@@ -20,7 +20,8 @@ from ros_ordo.cli.streams import report, show_result
 from ros_ordo.errors import UsageError
 from ros_ordo.formats.figures import counted
 from ros_ordo.quoting import abridged
-from ros_ordo.store.opening import FILES, is_address
+from ros_ordo.roots import is_address
+from ros_ordo.store.opening import FILES
 
 if TYPE_CHECKING:
     from ros_ordo import Ledger, Transfer

@@ -26,21 +26,32 @@ class Answer(NamedTuple):
 def ask(
     folder: str, arguments: Sequence[str], stdin: bytes = b"", settings: Mapping[str, str] | None = None
 ) -> Answer:
+    with start(folder, arguments, settings) as process:
+        return finish(process, stdin)
+
+
+def start(
+    folder: str, arguments: Sequence[str], settings: Mapping[str, str] | None
+) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     try:
-        done = subprocess.run(
+        return subprocess.Popen(
             ["git", *arguments],
             cwd=folder,
             env={**environment, **_SETTINGS, **(settings or {})},
-            input=stdin,
-            capture_output=True,
-            check=False,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
         )
     except OSError as error:
         raise HistoryUnavailable(
             f"cannot run git: {error.strerror}. Install it, or put it on PATH."
         ) from error
-    return Answer(done.stdout, inert(" ".join(done.stderr.decode(errors="replace").split())), done.returncode)
+
+
+def finish(process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> Answer:
+    output, complaint = process.communicate(stdin)
+    return Answer(output, inert(" ".join(complaint.decode(errors="replace").split())), process.returncode)
 
 
 def failure(folder: str, command: str, answer: Answer) -> HistoryUnavailable:

@@ -4,17 +4,23 @@ import os
 import stat
 import sys
 
-from ros_ordo.git.running import ask, failure
+from ros_ordo.git.running import Answer, ask, failure, finish, start
 
-_LIST = ("ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard")
-_OUTSIDE_ROS = ("--exclude=.ros/", "--", ".", ":(exclude,glob)**/.ros/**")
+# A monitor that lags would hide an edit.
+_UNMONITORED = ("-c", "core.fsmonitor=")
+_LIST = ("ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard", "--exclude=.ros/")
+# `ls-files --modified` would ask for the status of every file in `.ros` as well.
+_DIFFER = ("diff-files", "-z", "--name-only", "--no-renames", "--ignore-submodules=all")
+_OUTSIDE_ROS = ("--", ".", ":(exclude,glob)**/.ros/**")
 _MAGIC = {"GIT_LITERAL_PATHSPECS": "0"}
 _SUBMODULE, _LINK, _PLAIN, _EXECUTABLE = "160000", "120000", "100644", "100755"
 
 
 def snapshot(top: str) -> dict[str, str]:
     """The mode and object id that each file would have if all were added. Ignored files are left out."""
-    listing = os.fsdecode(_run(top, *_LIST, *_OUTSIDE_ROS))
+    with start(top, [*_UNMONITORED, *_DIFFER, *_OUTSIDE_ROS], _MAGIC) as comparing:
+        listing = os.fsdecode(_run(top, *_LIST, *_OUTSIDE_ROS))
+        differing = set(os.fsdecode(_output(top, _DIFFER[0], finish(comparing))).split("\0"))
     files: dict[str, str] = {}
     # Of each file for which the index cannot vouch, the mode that it has there.
     doubtful: dict[str, str] = {}
@@ -26,7 +32,7 @@ def snapshot(top: str) -> dict[str, str]:
         tag, mode = header[0], header[2:8]
         files[path] = header[2:-2]
         is_outside_sparse_checkout = tag in "Ss" and not os.path.lexists(os.path.join(top, path))
-        if (tag != "H" or mode == _SUBMODULE) and not is_outside_sparse_checkout:
+        if (tag != "H" or path in differing or mode == _SUBMODULE) and not is_outside_sparse_checkout:
             doubtful[path] = mode
     regular = {}
     for path, mode in doubtful.items():
@@ -56,8 +62,10 @@ def _quoted(path: str) -> bytes:
 
 
 def _run(top: str, *arguments: str, stdin: bytes = b"") -> bytes:
-    # A monitor that lags would hide an edit.
-    answer = ask(top, ["-c", "core.fsmonitor=", *arguments], stdin, _MAGIC)
+    return _output(top, arguments[0], ask(top, [*_UNMONITORED, *arguments], stdin, _MAGIC))
+
+
+def _output(top: str, command: str, answer: Answer) -> bytes:
     if answer.code:
-        raise failure(top, arguments[0], answer)
+        raise failure(top, command, answer)
     return answer.output

@@ -14,8 +14,9 @@ from ros_ordo.quoting import quoted
 from ros_ordo.records.codec import decode_stored
 from ros_ordo.records.identity import NAME_PATTERN, file_name
 from ros_ordo.records.kinds import AMENDMENT, JsonObject
+from ros_ordo.roots import is_repository
 from ros_ordo.store.findings import Finding, finding
-from ros_ordo.store.layout import IN_ROOT, SET_ASIDE, Layout, is_repository
+from ros_ordo.store.layout import IN_ROOT, SET_ASIDE, Layout
 from ros_ordo.store.reading import read_file
 from ros_ordo.store.scanning import json_files
 

@@ -3,8 +3,6 @@
 import os
 from collections.abc import Sequence
 
-from ros_ordo.errors import UsageError
-from ros_ordo.quoting import inert
 from ros_ordo.records.kinds import Kind
 
 IN_ROOT = ".ros/ordo"
@@ -19,33 +17,6 @@ def paths_of(kind: Kind, name: str) -> list[str]:
 
 def set_aside_prefix(kind: Kind, name: str) -> str:
     return f"{kind.folder}-{name[:16]}-"
-
-
-def locate(declared: str | None) -> "Layout":
-    """The declared folder, else `ROS_ROOT`, else the nearest with a ledger or a repository, else this one."""
-    chosen = (os.environ.get("ROS_ROOT") or None) if declared is None else declared
-    if chosen is not None:
-        if not chosen.strip():
-            raise UsageError(f"{'ROS_ROOT' if declared is None else 'the root'} is blank. Give a folder.")
-        if os.path.exists(chosen) and not os.path.isdir(chosen):
-            raise UsageError(f"the root {inert(chosen)} is not a folder. Give the one that holds .ros/ordo.")
-        return Layout(os.path.realpath(chosen))
-    folders = up_to_repository(os.getcwd())
-    # A bare .ros does not count: robotics tools keep one in home folders.
-    roots = (folder for folder in folders if os.path.isdir(Layout(folder).ledger) or is_repository(folder))
-    return Layout(next(roots, folders[0]), searched=folders)
-
-
-def is_repository(folder: str) -> bool:
-    return os.path.exists(os.path.join(folder, ".git"))
-
-
-def up_to_repository(folder: str) -> list[str]:
-    """A folder and those above it, as far as the top of its repository or else of the file system."""
-    folders = [folder]
-    while not is_repository(folders[-1]) and folders[-1] != os.path.dirname(folders[-1]):
-        folders.append(os.path.dirname(folders[-1]))
-    return folders
 
 
 class Layout:

@@ -1,32 +1,18 @@
 """Chooses the store. No message here repeats what was given, since a password may be in it."""
 
 import os
-import re
 
 from ros_ordo.errors import UsageError
+from ros_ordo.roots import find_root
 from ros_ordo.store.base import Store
 from ros_ordo.store.files import FileStore
-from ros_ordo.store.layout import locate
+from ros_ordo.store.layout import Layout
 
 FILES = "files"
 
 
-def is_address(text: str) -> bool:
-    """Whether a text was meant for a database, however it is spelled."""
-    return (
-        "://" in text[2:]
-        or text.startswith(("postgresql:", "postgres:"))
-        or (
-            ("@" in text or "=" in text)
-            and bool(re.search(r"^[^/\\:]{2,}:[^/\\]*@|\b(password|dbname)=|^(host|service)=", text))
-        )
-    )
-
-
 def open_store(root: str | None, address: str | None, name: str | None) -> Store:
-    if is_address(os.environ.get("ROS_ROOT", "") if root is None else root):
-        raise UsageError("the root is a folder. Give a database's URL as the store: --store or ROS_STORE.")
-    layout = locate(root)
+    layout = Layout(*find_root(root))
     address = _setting("the store", address, "ROS_STORE")
     if address == FILES and name is None:
         return FileStore(layout)

@@ -1,20 +1,25 @@
 """What every operation of a `Task` starts from."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ros_ordo import Ledger
 from ros_ordo.checks import filled_text
 from ros_ordo.errors import LimitExceeded, reporting_io
+from ros_ordo.roots import find_root
 from ros_ordo.tasks.chain import Chain, Event, hex_of
 from ros_ordo.tasks.checkout import Checkout
 from ros_ordo.tasks.errors import IllegalStep, TaskForked
 from ros_ordo.tasks.history import History
 from ros_ordo.tasks.names import checked_name
 from ros_ordo.tasks.standing import Standing
+
+if TYPE_CHECKING:
+    from ros_ordo import Ledger
 
 Root = str | os.PathLike[str] | None
 
@@ -36,6 +41,8 @@ class Base:
     @cached_property
     def ledger(self) -> Ledger:
         """Opened on first use, since a task goes on without it."""
+        from ros_ordo import Ledger
+
         return Ledger(self.root, store=self._store, name=self._name)
 
     def standing(self) -> Standing:
@@ -67,8 +74,8 @@ class Base:
 
 
 def root_of(root: Root) -> str:
-    """The ledger's own, whichever store holds its records."""
-    return Ledger(root, store="files").folder
+    with reporting_io("find the root"):
+        return find_root(None if root is None else os.fspath(root))[0]
 
 
 def short(event: Event) -> str:

@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 
 from ros_ordo.digests import digest, digest_of_file
+from ros_ordo.roots import repository_of
 from ros_ordo.tasks.chain import Chain, Event
 
 
@@ -35,14 +36,6 @@ class Checkout:
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self._chain.place(path))
-
-
-def repository_of(folder: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
 
 
 def _walk(folder: str, prefix: str = "") -> dict[str, str]:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ros_ordo import Ledger, durable
 from ros_ordo.digests import digest
 from ros_ordo.git.history import Repository
+from ros_ordo.roots import repository_of
 from ros_ordo.tasks.chain import Chain, hex_of
-from ros_ordo.tasks.checkout import repository_of
 from ros_ordo.tasks.context import as_markdown, context_of
 from ros_ordo.tasks.standing import Standing
 from ros_ordo.tasks.verdicts import observe, resolution_id

@@ -3,13 +3,12 @@
 import os
 
 from ros_ordo.digests import digest_of_file
-from ros_ordo.store.layout import is_repository, up_to_repository
+from ros_ordo.roots import repository_of
 
 
 class Artifacts:
     def __init__(self, root: str) -> None:
-        top = up_to_repository(root)[-1]
-        self._root, self._top = root, top if is_repository(top) else root
+        self._root, self._top = root, repository_of(root) or root
 
     def portable(self, path: str) -> str | None:
         """Spell a path relative to the root, as every clone can. None if it leads out of the repository."""
