@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from ros_ordo.flow import shapes as flow
+from ros_ordo.guard import shapes as guard
 from ros_ordo.projections.shapes import READ_BACK
 from ros_ordo.projections.shapes import SHAPES as OUTPUTS
 from ros_ordo.records.kinds import KINDS
@@ -36,7 +37,7 @@ from typing import Any
 
 CORE_SCHEMAS: dict[str, Any] = {schemas}
 '''
-LAYERS = {"tasks": tasks, "flow": flow}
+LAYERS = {"tasks": tasks, "flow": flow, "guard": guard}
 SETTINGS = {name: shape for layer in LAYERS.values() for name, shape in layer.SETTINGS.items()}
 
 

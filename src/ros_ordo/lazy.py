@@ -1,8 +1,10 @@
-"""Lets a package export names whose modules load only on first use."""
+"""Loads no more of a package than is used."""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from importlib.machinery import PathFinder
+from types import ModuleType
 
 
 def attributes(
@@ -17,3 +19,13 @@ def attributes(
         return getattr(import_module(f"{package}.{home_of[name]}"), name)
 
     return load, lambda: sorted({*vars(sys.modules[package]), *home_of})
+
+
+def compiled_alone(name: str) -> ModuleType:
+    """Import a compiled module without running the package around it."""
+    package = PathFinder.find_spec(name.partition(".")[0])
+    spec = package and PathFinder.find_spec(name, package.submodule_search_locations)
+    if spec and spec.loader and name not in sys.modules and (module := spec.loader.create_module(spec)):
+        spec.loader.exec_module(module)
+        sys.modules[name] = module
+    return sys.modules.get(name) or import_module(name)

@@ -104,12 +104,22 @@ flow = LazyGroup(
     params=[*ledger_options()],
     homes={"run": "flows"},
 )
+guard = LazyGroup(
+    name="guard",
+    help="Hold a coding agent to rules, in its hooks. It stops mistakes, and is no sandbox.",
+    epilog="\b\nExample:\n  ros guard install claude-code",
+    params=[*ledger_options()],
+    homes={
+        **dict.fromkeys(("install", "doctor", "explain", "hook", "grant", "grants", "revoke"), "guarding"),
+        **dict.fromkeys(("stop", "resume", "focus", "log", "uninstall"), "guarding"),
+    },
+)
 ros = LazyGroup(
     name="ros",
     help="Durable, checkable memory for work done by AI agents.",
     epilog="\b\nExample:\n  ros ordo --help",
     params=[*ledger_options()],
-    commands=[ordo, capture, task, flow],
+    commands=[ordo, capture, task, flow, guard],
     homes={"mcp": "server", "completion": "completion"},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

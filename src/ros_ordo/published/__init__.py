@@ -10,7 +10,7 @@ from ros_ordo.quoting import quoted
 from ros_ordo.records.kinds import KINDS
 
 EXAMPLE_NAMES = tuple(kind.name for kind in KINDS)
-SCHEMA_NAMES = (*EXAMPLE_NAMES, "current", "handoff", "workflow", "tasks", "flow")
+SCHEMA_NAMES = (*EXAMPLE_NAMES, "current", "handoff", "workflow", "tasks", "flow", "guard")
 
 _BY_SCHEMA_MEMBER = {kind.schema: kind.name for kind in KINDS} | {
     "ros.effective-current": "current",

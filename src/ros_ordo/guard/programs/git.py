@@ -1,0 +1,144 @@
+"""git, where a message or a pattern is only text."""
+
+import os
+import re
+
+from ros_ordo.git.folders import current_branch
+from ros_ordo.guard.acts import Act
+from ros_ordo.guard.programs.invocation import Invocation
+from ros_ordo.guard.shell.marks import SECRET, UNKNOWN, is_known
+from ros_ordo.guard.shell.options import Options
+
+_LOOKING = """
+status diff log show blame annotate grep rev-parse rev-list ls-files ls-tree cat-file describe shortlog
+merge-base check-ignore check-attr for-each-ref show-ref name-rev diff-tree range-diff whatchanged
+count-objects version help
+"""
+_LISTING = (
+    r"(branch|tag|remote|reflog)|(stash|worktree) (list|show).*|(remote get-url|config get|reflog show) .*"
+)
+_VALUED = {
+    "push": "-o --push-option --repo --receive-pack",
+    "commit": "-m -F -C -c --message --file --author --date",
+    "checkout": "-b -B --orphan",
+    "switch": "-c -C",
+    "restore": "-s --source",
+    "clean": "-e --exclude",
+    "stash": "-m --message",
+    "grep": "-e -f -A -B -C",
+    "log": "-S -G -L -n --grep --author --since --until",
+    "rebase": "-x --exec --onto",
+    "config": "-f --file",
+}
+
+
+def git(call: Invocation) -> str:
+    act = call.act
+    top = call.options("-C -c --git-dir --work-tree --namespace", leading=True)
+    for folder in top.values("-C"):
+        act.folder = act.place(folder)
+    command, *arguments = top.operands or ["version"]
+    options = Options(arguments, _VALUED.get(command, ""))
+    line = " ".join([command, *options.operands])
+    is_listing = re.fullmatch(_LISTING, line) or (
+        command in ("config", "branch", "tag") and options.has("--get --list -l")
+    )
+    if command in _LOOKING.split() or is_listing or options.has("--help"):
+        return _look(call, command, options)
+    act.has_effect("exec")
+    if not is_known(command):
+        act.alarm("unreadable", "only running it would tell which git command it is")
+    elif command == "push":
+        _push(act, options)
+    elif _discards(act, command, options):
+        act.alarm("discard", f"git {command} would throw away work that no commit holds")
+    elif _loses_history(line, options):
+        act.alarm("irreversible", f"git {command} can lose commits")
+    elif command in ("add", "commit"):
+        act.serves_handoff = True
+        act.read(*options.operands if command == "add" else options.values("-F --file"))
+    elif command in ("rm", "mv") and not options.has("--cached -n --dry-run"):
+        (act.remove if options.has("-r") else act.write)(*options.operands)
+    elif line == "credential fill" or re.fullmatch(r"credential-\w+ get", line):
+        return SECRET
+    elif line.startswith(("submodule foreach ", "bisect run ")):
+        return call.script(" ".join(Options(arguments[1:], leading=True).operands))
+    elif command in ("send-email", "subtree", "svn") and re.match(
+        r"send-email|subtree push|svn dcommit", line
+    ):
+        act.has_effect("external", f"git {command}")
+    for script in options.values("-x --exec") if command == "rebase" else ():
+        call.script(script)
+    return UNKNOWN
+
+
+def _look(call: Invocation, command: str, options: Options) -> str:
+    call.act.serves_handoff = command in ("status", "rev-parse", "log", "branch", "diff")
+    call.act.write(*options.values("--output"))
+    shows_content = command in ("diff", "show", "blame", "cat-file", "grep") or options.has("-p --patch")
+    if shows_content and not options.has("--stat --name-only --name-status --quiet -l"):
+        paths = options.operands[command == "grep" and not options.has("-e") :]
+        call.act.read(*(path.rpartition(":")[2] for path in paths if not path.startswith((":!", ":^", ":("))))
+    if options.has("--show-toplevel"):
+        return call.shell.root
+    names_branch = options.has("--show-current") or (
+        options.has("--abbrev-ref") and options.operands == ["HEAD"]
+    )
+    return _branch(call.act) if names_branch else UNKNOWN
+
+
+def _discards(act: Act, command: str, options: Options) -> bool:
+    operands, is_forced = options.operands, options.has("-f --force")
+    if command == "checkout":
+        # One word is a branch, unless a file has that name or no branch could.
+        word = operands[0] if operands and not options.has("-b -B --orphan") else ""
+        is_path = re.search(r"^\.|\*|/$|^:", word) or os.path.isfile(act.place(word))
+        names_paths = options.after_dashes or len(operands) > 1 or is_path or options.has("-p --patch")
+        return is_forced or (bool(names_paths) and not options.has("--ours --theirs --merge -m"))
+    if command == "restore":
+        touches_files = options.has("-W --worktree") or not options.has("-S --staged")
+        return touches_files and not options.has("--ours --theirs")
+    return {
+        "reset": options.has("--hard"),
+        "clean": not options.has("-n --dry-run"),
+        "switch": any(name in ("-f", "--force", "--discard-changes") for name, _ in options.given),
+        "stash": operands[:1] in (["drop"], ["clear"]),
+        "worktree": operands[:1] == ["remove"] and is_forced,
+        "submodule": operands[:1] == ["deinit"] and is_forced,
+        "rm": is_forced and not options.has("--cached -n"),
+        "checkout-index": is_forced,
+        "read-tree": options.has("--reset") and options.has("-u"),
+    }.get(command, False)
+
+
+def _loses_history(line: str, options: Options) -> bool:
+    command = line.partition(" ")[0]
+    return (
+        command in ("filter-branch", "filter-repo", "prune")
+        or line.startswith(("reflog expire", "reflog delete"))
+        or (
+            command == "branch"
+            and (options.has("-D") or (options.has("-d --delete") and options.has("-f --force")))
+        )
+        or (command == "update-ref" and options.has("-d"))
+        or (command == "gc" and bool({"now", "all"} & set(options.values("--prune"))))
+    )
+
+
+def _push(act: Act, options: Options) -> None:
+    if options.has("-n --dry-run"):
+        return
+    act.has_effect("external", "git push")
+    refspecs = options.operands[1:]
+    if options.has("-f --force --mirror") or any(each.startswith("+") for each in options.operands):
+        act.alarm("forced-push", "it would overwrite the remote's history, whatever is there")
+    if options.has("--force-with-lease") and options.has("--all --branches"):
+        act.alarm("forced-push", "it would overwrite every branch")
+    for refspec in refspecs or ["HEAD"]:
+        if options.has("--force-with-lease -d --delete") or refspec.startswith(":"):
+            target = refspec.rpartition(":")[2].removeprefix("refs/heads/")
+            act.rewrites.append(_branch(act) if target in ("HEAD", "@") else target)
+
+
+def _branch(act: Act) -> str:
+    return (is_known(act.folder) and current_branch(act.folder)) or UNKNOWN
