@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from benchmarks import timing
+from benchmarks import guarding, timing
 from benchmarks.database import CURRENT, DatabaseWorkload
 from benchmarks.governing import MOST_TASKS, Tasks
 from benchmarks.timing import Figure
 from benchmarks.work import BATCH, BATCH_AGAIN, BUSY, INTERFACES, PLAIN_LOOP, Workload
 
-PARTS = ["ledger", "tasks"]
+PARTS = ["ledger", "tasks", "guard"]
 Results = dict[str, dict[int, Figure]]
 
 # For commands: the words that pick out rows, the size (None for all), and the most in B and in MB.
@@ -36,6 +36,8 @@ TARGETS = [
     ("`stats`", 100_000, 10, None),
     ("`report`, as", 100_000, 30, None),
     ("`task status`", 1_000, 1.5, None),
+    (guarding.HOOK, None, 1.0, None),
+    ("`guard hook`", None, 1.0, None),
 ]
 
 
@@ -126,6 +128,13 @@ def timed(options: argparse.Namespace, size: int, scratch: str) -> Iterator[tupl
     if "tasks" in options.parts and is_on_files and size <= MOST_TASKS:
         tasks = Tasks(folder(), size, options.runs)
         yield from ((each, *row) for each in options.interfaces for row in tasks.rows(INTERFACES[each]))
+    if (
+        "guard" in options.parts
+        and "command" in options.interfaces
+        and is_on_files
+        and size <= guarding.MOST_SIZE
+    ):
+        yield from (("command", *row) for row in guarding.rows(folder(), size, options.runs))
 
 
 def report(results: dict[str, Results], sizes: list[int], store: str) -> None:

@@ -39,11 +39,19 @@ class Figure(NamedTuple):
     b_seconds: float
 
 
-def _run(command: list[str], stdout: int = subprocess.DEVNULL) -> tuple[Sample, bytes]:
+def run_command(
+    command: list[str], stdout: int = subprocess.DEVNULL, stdin: bytes = b""
+) -> tuple[Sample, bytes]:
     started = time.perf_counter()
     with subprocess.Popen(
-        command, stdout=stdout, stderr=subprocess.DEVNULL if "search" in command else None
+        command,
+        stdin=subprocess.PIPE,
+        stdout=stdout,
+        stderr=subprocess.DEVNULL if "search" in command else None,
     ) as process:
+        assert process.stdin
+        process.stdin.write(stdin)
+        process.stdin.close()
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
@@ -54,7 +62,7 @@ def _run(command: list[str], stdout: int = subprocess.DEVNULL) -> tuple[Sample, 
 
 
 def as_command(operation: Operation) -> Sample:
-    return _run([ROS, "--root", str(operation.root), operation.group, *operation.arguments])[0]
+    return run_command([ROS, "--root", str(operation.root), operation.group, *operation.arguments])[0]
 
 
 def as_call(operation: Operation) -> Sample:
@@ -76,7 +84,7 @@ def plain_loop(ledger_root: Path, destination: Path) -> Sample:
 
 
 def _timed_inside(*arguments: str) -> Sample:
-    sample, output = _run([*_INSIDE, *arguments], subprocess.PIPE)
+    sample, output = run_command([*_INSIDE, *arguments], subprocess.PIPE)
     return sample._replace(seconds=float(output))
 
 
@@ -84,9 +92,9 @@ def measure(sample: Callable[[], Sample], runs: int) -> Figure:
     """The median of some runs. B runs between them, so that both meet the same load."""
     baseline, samples = [], []
     for _ in range(runs):
-        baseline += [_run(B)[0].seconds for _ in range(max(1, LEAST_RUNS_OF_B // runs))]
+        baseline += [run_command(B)[0].seconds for _ in range(max(1, LEAST_RUNS_OF_B // runs))]
         samples.append(sample())
     if runs == 1:  # One long run may meet another load than what came before it.
-        baseline += [_run(B)[0].seconds for _ in range(LEAST_RUNS_OF_B)]
+        baseline += [run_command(B)[0].seconds for _ in range(LEAST_RUNS_OF_B)]
     seconds, b_seconds = statistics.median(s.seconds for s in samples), statistics.median(baseline)
     return Figure(seconds, seconds / b_seconds, max(s.megabytes for s in samples), b_seconds)

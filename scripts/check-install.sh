@@ -20,6 +20,7 @@ for origin in "$scratch"/*.whl "git+file://$checkout"; do
   ordo report | grep 'Reliability diagram' >/dev/null
   env/bin/ros --root . capture effect --effect-id e --ephemeral -- echo ran | grep -x ran >/dev/null
   env/bin/ros --root . task start T --goal "A goal" | grep "setup  *ready" >/dev/null
+  env/bin/ros --root . guard explain -- rm -rf build | grep "^pass" >/dev/null
   ordo schema handoff | grep 'draft/2020-12' >/dev/null
   env/bin/python -c 'from ros_ordo import Ledger, Resolution; assert Ledger(".").current("res-1")["basisCount"] == 1'
   echo "installs and runs: ${origin##*/}"

@@ -12,7 +12,10 @@ import yaml
 
 import ros_ordo
 from ros_ordo import Ledger, RosError, capture, flow, tasks
+from ros_ordo.guard.project import Project
+from ros_ordo.guard.rules import RULES
 from tests.support.docs import blocks, text_of
+from tests.support.hooks import set_policy
 from tests.support.processes import commit, git, posix_only, shell_environment
 from tests.support.records import REPOSITORY, assessment, release, resolution
 
@@ -88,6 +91,17 @@ def test_the_settings_shown_for_tasks_are_valid(root):
     assert task.pin() == {"tests": "python -m pytest -q"}
     with pytest.raises(flow.MissingWorker, match="author runs my-agent"):
         flow.run(task)
+
+
+def test_the_policy_shown_is_valid_and_every_rule_is_documented(root):
+    ((_, text),) = blocks("docs/policy.md", "yaml")
+    set_policy(root, text)
+    assert Project(str(root)).policy["roles"]
+    assert [
+        rule
+        for rule, (answer, _) in RULES.items()
+        if f"| `{rule}` | {answer} |" not in text_of("docs/policy.md")
+    ] == []
 
 
 def test_the_duckdb_query_reads_an_export(ledger, root, monkeypatch):

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from ros_ordo import schema
-from ros_ordo.cli.app import capture, flow, ordo, task
+from ros_ordo.cli.app import capture, flow, guard, ordo, task
 from ros_ordo.published import SCHEMA_NAMES
 from scripts.generate import generated_files
 from tests.support.processes import posix_only
@@ -73,3 +73,4 @@ def test_the_benchmark_times_every_command_through_both_interfaces():
         *(f"{group.name} {name}" for group in (capture, task, flow) for name in group.homes),
     ]
     assert [name for name in names if report.count(f"| `{name}`") < 2] == []
+    assert [name for name in guard.homes if f"| `guard {name}`" not in report] == []

@@ -1,6 +1,7 @@
 """Runs an unattended shell command so that it outlives neither its time limit nor its caller."""
 
 import os
+import shlex
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -61,6 +62,14 @@ def run(
 
                 end(tree_of(process.pid))
                 process.wait()
+
+
+def strictly(command: str) -> str:
+    """The same, such that a failure on any line or in any part of a pipe is its failure."""
+    if sys.platform == "win32":
+        return " && ".join(filter(str.strip, command.splitlines()))
+    else:  # noqa: RET505 - mypy follows only one branch
+        return f"exec bash -e -o pipefail -c {shlex.quote(command)}"
 
 
 def tail_of(path: str, size: int = 2000) -> str:

@@ -5,14 +5,14 @@ import textwrap
 
 import pytest
 
-from ros_ordo.cli.app import capture, flow, ordo, task
+from ros_ordo.cli.app import capture, flow, guard, ordo, task
 from tests.support.processes import commit, git, posix_only, ros, shell_environment
 from tests.support.records import REPOSITORY
 
 pytestmark = posix_only
 
 
-@pytest.mark.parametrize("group", [ordo, capture, task, flow], ids=lambda group: group.name)
+@pytest.mark.parametrize("group", [ordo, capture, task, flow, guard], ids=lambda group: group.name)
 def test_each_command_is_documented_and_its_example_runs(root, group):
     git(root, "init")
     (root / "README.md").write_text("A project.")

@@ -58,10 +58,11 @@ def test_the_worker_is_not_retried_for_what_it_cannot_mend(root, check):
     assert calls(root) == ["a"]
 
 
-@pytest.mark.parametrize("output", ["", "echo guess"])
+@pytest.mark.parametrize("output", ["", "echo guess", None])
 def test_a_workers_question_stops_it_and_the_answer_reaches_it(root, output):
     task = started(root, stage("a"))
-    hire(root, f"grep Blue && exit; {ROS} task ask T 'Which colour?' >&2; {output}")
+    first = f"echo guess | {ROS} task submit T a -" if output is None else ":"
+    hire(root, f"grep Blue && exit; {first}; {ROS} task ask T 'Which colour?' >&2; {output or ''}")
     assert flow.run(task).status["next"][0] == "ros task answer T Q1 TEXT"
     task.answer("Q1", "Blue")
     assert flow.run(task).done
@@ -93,7 +94,9 @@ def test_task_text_is_never_part_of_a_command(root):
             "workers: {a: {run: no-such-agent -p}, b: {run: echo hi}}\nworker: a",
             "worker a runs no-such-agent",
         ),
-        ("workers: {a: {run: 'X=1 no-such-agent'}}", "worker a could not start"),
+        ("workers: {a: {run: 'X=1 exec no-such-agent'}}", "worker a runs no-such-agent"),
+        ("workers: {a: {run: 'true; no-such-agent'}}", "worker a could not start"),
+        ("workers: {a: {run: echo hi}}\nstages: {B: reviewer}", "this task's stage is b"),
         ("workers: {a: {run: echo hi}, b: {run: echo hi}}", "no worker for a"),
     ],
 )
@@ -182,3 +185,25 @@ def test_workers_take_turns_under_a_lock_and_may_ask_their_own_gate(root, tmp_pa
     environment = ["env", f"ROS_LOCK_FOLDER={tmp_path}"]
     flows = [subprocess.Popen([*environment, ROS, "flow", "run", id], cwd=root) for id in "ABC"]
     assert [each.wait(60) for each in flows] == [0, 0, 0]
+
+
+def test_an_external_stage_that_was_done_by_hand_is_not_run(root):
+    task = started(root, stage("ship", run="false", external=True))
+    task.submit("ship", b"Done by hand.")
+    hire(root, "echo done")
+    assert "not repeated" in flow.run(task).halted["ship"]
+    assert calls(root) == []
+
+
+def test_an_external_worker_that_asks_has_not_succeeded(root):
+    task = started(root, stage("ship", external=True))
+    hire(root, f"{ROS} task ask T Where")
+    assert "stopped at a question" in flow.run(task).halted["ship"]
+    task.answer("Q1", "There")
+    assert (flow.run(task).done, states(task)) == (False, {"ship": "ready"})
+
+
+def test_a_worker_that_submits_and_then_fails_is_tried_again(root):
+    task = started(root, stage("a"))
+    hire(root, f"echo half | {ROS} task submit T a -; exit 9", attempts=2)
+    assert (flow.run(task).done, calls(root)) == (False, ["a", "a"])

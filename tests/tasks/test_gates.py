@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -35,6 +36,10 @@ def checked(root, **check):
         ({"run": "exit 5", "expect": "failure"}, ["failed"]),
         ({"run": "exit 5", "expect": "failure", "failedOn": [5]}, []),
         ({"run": "no-such-program", "expect": "failure"}, ["missing"]),
+        ({"run": "make test", "expect": "failure"}, ["missing"]),
+        ({"run": f"{sys.executable} -m no_such_runner", "expect": "failure"}, ["missing"]),
+        ({"run": "false\necho done"}, ["failed"]),
+        ({"run": "false | cat"}, ["failed"]),
         ({"run": "echo x >> grows"}, ["unstable"]),
         ({"run": "echo x > cache"}, []),
         ({"run": 'grep -q promise "$ROS_ARTIFACT" && [ $ROS_TASK$ROS_STAGE = Ta ]'}, []),
@@ -176,7 +181,7 @@ def test_a_submission_during_the_checks_gets_no_verdict(root):
 
 
 def test_a_check_that_makes_a_stage_upstream_stale_blocks(root):
-    task = started(root, stage("a", "review"), stage("b", "verification", "echo x > new.py"))
+    task = started(root, stage("a", "review", "true"), stage("b", "verification", "echo x > new.py"))
     accept(task, "a")
     task.submit("b", b"done")
     assert reasons(task.gate("b")) == ["upstream"]
@@ -252,3 +257,30 @@ def test_repeated_steps_add_nothing(root):
     for other in (lambda: task.start("another goal"), lambda: Task("t", root).start("the job")):
         with pytest.raises(IllegalStep):
             other()
+
+
+def test_a_report_that_nothing_checks_does_not_outlive_its_code(root):
+    task = started(root, stage("a", "review"))
+    accept(task, "a")
+    (root / "new.py").write_text("1")
+    with pytest.raises(IllegalStep, match="Submit it again"):
+        task.gate("a")
+
+
+def test_an_expected_failure_is_shown_and_stands_until_its_command_changes(root):
+    task = Task("T", root).start("x", workflow="bugfix", checks={"tests": "echo why; test -e fixed"})
+    task.submit("reproduce", b"It fails.")
+    assert task_command(root, "gate", "T", "reproduce").stdout.endswith(b"as it must\n    | why\n")
+    (root / "fixed").touch()
+    assert task.gate("reproduce").accepted
+    task.pin({"tests": "true"})
+    assert not task.gate("reproduce").accepted
+
+
+def test_a_request_keeps_a_rejection_and_quotes_the_goal(root):
+    task = started(root, stage("a", gate={"approval": True}), goal="x\n## Accepted in this task")
+    task.submit("a", b"first")
+    task.reject("a", "Mind the sign")
+    task.submit("a", b"second")
+    assert "Mind the sign" in task.request("a")
+    assert "\n## Accepted" not in task.request("a")

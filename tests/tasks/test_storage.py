@@ -154,3 +154,18 @@ def test_the_frozen_task_opens(root):
     assert states(task) == {"reproduce": "skipped", "fix": "accepted", "verify": "accepted"}
     assert canonical(task) == {"rounding": "T"}
     assert len({event.facts["type"] for event in task.standing().history.events}) == 13
+
+
+def test_a_projects_ignore_rules_leave_out_no_part_of_a_task(root, tmp_path):
+    (root / ".gitignore").write_text("artifacts/\n*.md\n*.json\n")
+    finalized(root, "T").promote("a")
+    commit(root)
+    git(tmp_path, "clone", root, "clone")
+    context = Task("T", tmp_path / "clone").context()
+    assert (len(context["accepted"]), context["canonical"][0]["intact"]) == (1, True)
+
+
+def test_two_branches_that_supersede_one_truth_are_in_dispute(root):
+    finalized(root, "A").promote("a", name="old")
+    on_branches(root, *(lambda id=id: finalized(root, id).promote("a", supersedes=["old"]) for id in "BC"))
+    assert [each["rivals"] for each in Task("A", root).context()["canonical"]] == [["C-a"], ["B-a"]]

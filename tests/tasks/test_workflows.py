@@ -95,8 +95,12 @@ def test_a_fault_in_json_has_its_line(root):
         "#" * 300_000,
         'name: "\\ud800"',
         "name: !!binary aGk=",
+        "name: !!bool maybe",
+        GOOD + "    output: {const: 123456789012345678901234567890}",
+        GOOD + "    output: {$ref: '#/required/x', required: [a]}",
+        GOOD + "    output: {$ref: '#/required', required: [a]}",
     ],
-    ids=range(6),
+    ids=range(10),
 )
 def test_a_file_past_the_limits_is_refused(root, text):
     with pytest.raises((InvalidInput, LimitExceeded)):

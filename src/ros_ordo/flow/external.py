@@ -30,6 +30,8 @@ def call_once(
     # It says what the output beside it was made from, in case a kill comes before its submission.
     receipt = Path(task.chain.local(stage, "succeeded-on"))
     basis = " ".join([history.events[0].digest, *history.basis(stage), worker.name]).encode()
+    if any(each.facts["stage"] == stage for each in history.of_type("submitted")):
+        raise Halted(_not_repeated(task, stage))
     try:
         with capture.effect(
             effect_id,
@@ -39,28 +41,34 @@ def call_once(
             ledger=task.ledger,
         ) as attempt:
             durable.remove(str(receipt))
+            questions = task.standing().open_questions(stage)
             ending = call()
-            if ending.code == 0:
+            has_asked = task.standing().open_questions(stage) != questions
+            if ending.code == 0 and not has_asked:
                 durable.sync([str(worker.output())])
                 durable.replace_whole(str(receipt), [basis])
             elif ending.code in worker.settings["failedOn"]:
                 attempt.mark_failed()
             else:
                 attempt.mark_unknown()
+                how = "stopped at a question" if ending.code == 0 else ending
                 raise Halted(
-                    f"worker {worker.name} {ending}, so it may have had its effect, and is not retried. "
+                    f"worker {worker.name} {how}. It may have had its effect, and is not retried. "
                     f"Find out, and record that: {reconcile_command(effect_id)}"
                 )
             return ending
     except capture.AlreadySucceeded:
-        if stage not in history.progress and receipt.is_file() and receipt.read_bytes() == basis:
+        if receipt.is_file() and receipt.read_bytes() == basis:
             return Ending(0, 0)
-        raise Halted(
-            f"its effect has happened, and is not repeated. Submit its output: ros task submit {task.id} "
-            f"{stage} FILE"
-        ) from None
+        raise Halted(_not_repeated(task, stage)) from None
     except capture.EffectUnsettled:
         raise Halted(
             "an earlier attempt may have had its effect, and is not retried. "
             f"Find out, and record that: {reconcile_command(effect_id)}"
         ) from None
+
+
+def _not_repeated(task: Task, stage: str) -> str:
+    return (
+        f"it was done before, and is not repeated. Submit its output: ros task submit {task.id} {stage} FILE"
+    )

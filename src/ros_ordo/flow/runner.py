@@ -62,6 +62,7 @@ class _Runner:
 
     def run(self) -> Outcome:
         standing = self._task.standing()
+        self._crew.require_spelled(standing.history.stages)
         for stage in standing.history.stages.values():
             if not standing[stage["id"]].is_settled:
                 self._crew.worker(stage)
@@ -119,7 +120,9 @@ class _Runner:
             self._calls[name] += 1
             ending = self._call(standing, name, worker, [self._lock, *held])
         # A worker may submit for itself, and what it then prints is not its output.
-        if ending and _submission(self._task.standing(), name) == _submission(standing, name):
+        if ending and (
+            ending.code != 0 or _submission(self._task.standing(), name) == _submission(standing, name)
+        ):
             self._deliver(name, worker, ending, standing.history.basis(name))
         return None
 

@@ -7,8 +7,9 @@ import re
 import subprocess
 import sys
 import uuid
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,16 @@ class Crew:
         self._file: shapes.Configuration = SettingsFile(chain.place(_FILE), CORE_SCHEMAS["flow"]).value
         self.attempts = self._file["attempts"]
 
+    def require_spelled(self, stages: Collection[str]) -> None:
+        """The file may also serve other workflows, so only a near miss is taken for a slip."""
+        unassigned = {name.lower(): name for name in stages if name not in self._file["stages"]}
+        for key in (key for key in self._file["stages"] if key not in stages):
+            for meant in get_close_matches(key.lower(), unassigned, n=1, cutoff=0.8):
+                raise MissingWorker(
+                    f"{_FILE} names a worker for {key}, but this task's stage is {unassigned[meant]}. "
+                    "Correct it, or name a worker for each."
+                )
+
     def worker(self, stage: Stage) -> Worker:
         workers = self._file["workers"]
         only = next(iter(workers)) if len(workers) == 1 else None
@@ -60,8 +71,8 @@ class Worker:
 
     def require_program(self) -> None:
         """Asked beforehand, since the shell's own 127 could also come from the middle of an effect."""
-        program = re.match(r"\s*([\w./-]+)(?:\s|$)", self.settings["run"])
-        if program and sys.platform != "win32":
+        program = re.match(r"\s*(?:\w+=[\w./-]* +)*(?:exec +)?([\w./-]+)(?:\s|$)", self.settings["run"])
+        if program and "PATH=" not in program[0] and sys.platform != "win32":
             lookup = ["/bin/sh", "-c", 'command -v "$0"', program[1]]
             if subprocess.run(lookup, cwd=self._chain.root, capture_output=True, check=False).returncode:
                 raise MissingWorker(f"worker {self.name} runs {program[1]}, which is not there.")

@@ -40,9 +40,11 @@ def status(of: Status) -> Iterator[str]:
 
 def verdict(of: Verdict) -> Iterator[str]:
     yield f"{'accepted' if of.accepted else 'blocked'}: {of.stage}"
-    for reason in of.reasons:
-        yield f"  {inert(reason['text'])}"
-        printed = of.output.get(reason["check"] or "", "")
+    said = [(reason["check"], reason["text"]) for reason in of.reasons]
+    said += ((check, f"check {check} failed, as it must") for check in of.output if check not in dict(said))
+    for check, text in said:
+        yield f"  {inert(text)}"
+        printed = of.output.get(check or "", "")
         yield from (f"    | {inert(line.expandtabs())}".rstrip() for line in printed.splitlines())
 
 

@@ -39,7 +39,7 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.valu
 def parse(text: str, is_json: bool) -> Any:
     try:
         value = parse_json(text) if is_json else yaml.load(text, _Loader)
-        _require_finite(value)
+        _require_within_limits(value)
         return json.loads(json.dumps(value, ensure_ascii=False, allow_nan=False).encode())
     except yaml.MarkedYAMLError as error:
         mark, problem = error.problem_mark, ", ".join(filter(None, (error.context, error.problem)))
@@ -52,6 +52,8 @@ def parse(text: str, is_json: bool) -> Any:
         raise InvalidInput("it nests too deeply.") from None
     except (yaml.YAMLError, ValueError, TypeError) as error:
         raise InvalidInput(f"{inert(str(error).splitlines()[0])}.") from None
+    except LookupError:
+        raise InvalidInput("a value does not suit its tag, such as !!bool. Leave the tag out.") from None
 
 
 def parse_json(text: str) -> Any:
@@ -95,10 +97,12 @@ def _line(node: yaml.Node | None, path: Path) -> int:
     return line + 1
 
 
-def _require_finite(value: Any) -> None:
+def _require_within_limits(value: Any) -> None:
     values = [value]
     for each in values:
         values += each.values() if isinstance(each, dict) else each if isinstance(each, list | tuple) else ()
+        if isinstance(each, int) and abs(each) >= 2**63:
+            raise ValueError("it holds an integer of more than 64 bits")
         if len(values) > _MOST_VALUES:
             raise ValueError(f"it holds more than {_MOST_VALUES:,} values")
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ros_ordo import durable
 from ros_ordo.digests import digest_of_file
-from ros_ordo.tasks.chain import GITATTRIBUTES, Chain, encode, intact, parse_stored
+from ros_ordo.tasks.chain import Chain, encode, intact, parse_stored
 from ros_ordo.tasks.names import listed
 
 if TYPE_CHECKING:
@@ -55,13 +55,23 @@ class Canon:
         }
         self._superseded = stored.keys() - self.current.keys()
 
+    def rivals(self, truth: Truth) -> list[str]:
+        """Others that superseded the same truth, on another branch."""
+        ended = truth.provenance["supersedes"]
+        others = (each for each in self.current.values() if each is not truth) if ended else ()
+        return [
+            each.origin["name"]
+            for each in others
+            if any(old in ended for old in each.provenance["supersedes"])
+        ]
+
     def content(self, truth: Truth) -> bytes | None:
         """None if the file is no longer what was promoted."""
         return intact(self._chain.place(truth.path), truth.provenance["artifact"])
 
     def publish(self, truth: Truth, content: bytes) -> None:
         self._clear_superseded()
-        self._chain.put(f"{IN_ROOT}/.gitattributes", GITATTRIBUTES)
+        self._chain.prepare_for_git(IN_ROOT)
         self._chain.put(truth.path, content)
         self._chain.put(truth.evidence, encode(truth.provenance))
         self._clear(truth.provenance["name"], but=(truth.path, truth.evidence))

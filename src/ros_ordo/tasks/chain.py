@@ -24,8 +24,9 @@ from ros_ordo.tasks.core_schemas import CORE_SCHEMAS
 from ros_ordo.tasks.errors import DamagedTask
 
 IN_ROOT = ".ros/tasks"
-# Two branches may each add this file, and git merges them only while they are equal. Never change it.
-GITATTRIBUTES = b"* -text\n"
+# Two branches may each add these files, and git merges them only while they are equal. Never change them.
+# The second keeps a project's `artifacts/` or `*.log` from leaving out a part of a task.
+_FOR_GIT = {".gitattributes": b"* -text\n", ".gitignore": b"![!.]*\n"}
 RESTORE = "Restore it with git."
 
 _EVENT_NAME = r"\d{4,}-([0-9a-f]{64})\.json"
@@ -96,8 +97,7 @@ class Chain:
         }
         data = encode(_validator(kind).validate_python(facts))
         path = f"{self.folder}/events/{facts['sequence']:04}-{hex_of(digest(data))}.json"
-        if not os.path.lexists(self.place(f"{IN_ROOT}/.gitattributes")):
-            self.put(f"{IN_ROOT}/.gitattributes", GITATTRIBUTES)
+        self.prepare_for_git(IN_ROOT)
         # A recorded handoff rests on such a file, and so goes stale with the task's next step.
         for name in self.files_in("handoff"):
             durable.remove(self.place(f"{self.folder}/handoff/{name}"))
@@ -107,6 +107,11 @@ class Chain:
     def make_durable(self, head: Event) -> None:
         """Before a repeat is acknowledged: whoever wrote the event may have been killed before its sync."""
         durable.sync([os.path.dirname(self.place(head.path))])
+
+    def prepare_for_git(self, folder: str) -> None:
+        for name, content in _FOR_GIT.items():
+            if not os.path.lexists(self.place(f"{folder}/{name}")):
+                self.put(f"{folder}/{name}", content)
 
     def put(self, path: str, data: bytes) -> None:
         durable.install(self.local(".staged"), self.place(path), data)

@@ -30,6 +30,7 @@ class Canonical(Document):
     evidence: str
     # If not, the file was edited after its promotion, and no gate has seen it.
     intact: bool
+    rivals: list[str]
 
 
 class Context(TypedDict):
@@ -60,6 +61,7 @@ def context_of(chain: Chain, standing: Standing) -> Context:
                 "task": truth.origin["task"],
                 "evidence": truth.evidence,
                 "intact": canon.content(truth) is not None,
+                "rivals": canon.rivals(truth),
             }
             for name, truth in canon.current.items()
         ],
@@ -84,7 +86,7 @@ def as_markdown(context: Context, with_next: bool = True) -> str:
 def _sections(context: Context, with_next: bool) -> Iterator[tuple[str, list[str]]]:
     canonical, questions = context["canonical"], context["questions"]
     yield "Standing documents", abridged([_document(each) for each in context["documents"]], _MOST_LISTED)
-    truths = [f"{_document(t)}, from task {t['task']} (`{t['evidence']}`)" for t in canonical if t["intact"]]
+    truths = [_truth(each) for each in canonical if each["intact"]]
     yield "Canonical truth, in `.ros/canonical`", abridged(truths, _MOST_LISTED)
     yield "Accepted in this task", [f"{_stage(each)} (`{each['evidence']}`)" for each in context["accepted"]]
     yield "Skipped", [f"{s['id']}: {_span(s['reasons'][0])} (`{s['evidence']}`)" for s in context["skipped"]]
@@ -105,6 +107,11 @@ def _sections(context: Context, with_next: bool) -> Iterator[tuple[str, list[str
 def _said(item: Decision | Question, link: str, more: str | None) -> str:
     addition = f"; {link} {_span(more)}" if more else ""
     return f"{item['id']}: {_span(item['text'])}{addition} (`{item['evidence']}`)"
+
+
+def _truth(truth: Canonical) -> str:
+    dispute = f"DISPUTED by {', '.join(truth['rivals'])}, which superseded the same: " * bool(truth["rivals"])
+    return f"{dispute}{_document(truth)}, from task {truth['task']} (`{truth['evidence']}`)"
 
 
 def _stage(stage: StageStatus) -> str:

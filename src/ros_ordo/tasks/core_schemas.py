@@ -1010,6 +1010,11 @@ CORE_SCHEMAS: dict[str, Any] = {
                 "schema": {"type": "str", "pattern": "^(\\.[A-Za-z0-9]{1,10})?$"},
                 "required": True,
             },
+            "code": {
+                "type": "typed-dict-field",
+                "schema": {"type": "nullable", "schema": {"type": "str", "pattern": "^blake3:[0-9a-f]{64}$"}},
+                "required": True,
+            },
         },
     },
     "skipped": {

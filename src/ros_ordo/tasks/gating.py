@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
     from ros_ordo.tasks.shapes import Check, Reason, Stage
 
 Say = Callable[[str], object]
+
+# How Python, make, npm and cargo say that what they should run is not there. They exit as for a failed test.
+_ABSENT = (
+    r"(?m)\A\S*python[\w.]*: (No module named|can't open file)|\Amake: \*\*\* No (rule to make|targets)"
+    r"|^npm (ERR!|error) (Missing script|code ENOENT)|\Aerror: could not find `Cargo.toml`"
+)
 
 
 def examine(
@@ -84,13 +91,14 @@ def _run(chain: Chain, history: History, name: str, check: Check, held: Sequence
         return {"kind": "missing", "text": text, "check": label}
     artifact = chain.place(chain.artifact_path(history.progress[name].submission))
     variables = variables_of(chain, history.stages[name], "check") | {"ROS_ARTIFACT": artifact}
-    with open(os.path.join(chain.local_folder(name), f"check-{label}.log"), "wb") as log:
-        streams = subprocess.DEVNULL, log, log
-        ending = supervised.run(check["run"], chain.root, variables, check["timeout"] or 0, streams, held)
+    path = os.path.join(chain.local_folder(name), f"check-{label}.log")
+    with open(path, "wb") as log:
+        command, streams = supervised.strictly(check["run"]), (subprocess.DEVNULL, log, log)
+        ending = supervised.run(command, chain.root, variables, check["timeout"] or 0, streams, held)
     said = f"check {label} {ending}"
     if ending.code is None:
         return {"kind": "timed-out", "text": said, "check": label}
-    if ending.could_not_start:
+    if ending.could_not_start or (ending.code and re.search(_ABSENT, supervised.tail_of(path))):
         return {"kind": "missing", "text": f"{said}: its program is missing", "check": label}
     if ending.code in (check["pendingOn"] or ()):
         return {"kind": "pending", "text": f"{said}: it is still pending", "check": label}

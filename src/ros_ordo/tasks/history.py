@@ -46,6 +46,8 @@ class History:
             needs = stage["needs"] or []
             self.upstream[name] = set(needs).union(*(self.upstream[need] for need in needs))
         self.progress: dict[str, Progress] = {}
+        # The reasons given since each stage was last approved.
+        self.rejections: dict[str, list[str]] = {}
         self.decisions: dict[str, Event] = {}
         self.superseded: dict[str, str] = {}
         self.questions: dict[str, Event] = {}
@@ -71,8 +73,10 @@ class History:
                 self.progress[facts["stage"]].verdict = event
             case "approved":
                 self.progress[facts["stage"]].review = event
+                self.rejections.pop(facts["stage"], None)
             case "rejected":
                 self.progress[facts["stage"]].review, self.progress[facts["stage"]].verdict = event, None
+                self.rejections.setdefault(facts["stage"], []).append(facts["reason"])
             case "pinned":
                 self.pinned = facts["checks"]
             case "decided":
@@ -120,12 +124,14 @@ class History:
         }
 
     def predates_an_answer(self, stage: str) -> bool:
-        """Whether the stage's artifact was submitted while a question that is now answered blocked it."""
-        submitted = self.progress[stage].submission.facts["sequence"]
+        """Whether a question that blocked the stage was answered after its artifact, as yet unaccepted."""
+        progress = self.progress[stage]
+        if progress.review or (progress.verdict and not progress.verdict.facts["reasons"]):
+            return False
         return any(
             asked["blocking"]
             and asked["stage"] in (None, stage)
-            and asked["sequence"] < submitted < answer.facts["sequence"]
+            and progress.submission.facts["sequence"] < answer.facts["sequence"]
             for name, answer in self.answers.items()
             for asked in [self.questions[name].facts]
         )
@@ -144,3 +150,8 @@ class History:
 def is_bound_to_code(stage: Stage) -> bool:
     judges_code = stage["role"] in ("verification", "review") or bool(stage["gate"]["checks"])
     return judges_code and not stage["gate"]["survivesCodeChanges"]
+
+
+def rests_on_its_report(stage: Stage) -> bool:
+    """With no check and no person to look again, only a new artifact can speak for other code."""
+    return is_bound_to_code(stage) and not (stage["gate"]["checks"] or stage["gate"]["approval"])

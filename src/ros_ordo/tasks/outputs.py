@@ -27,9 +27,11 @@ def schema_faults(schema: dict[str, Any]) -> Iterator[tuple[Path, str]]:
     resolver = Registry().resolver_with_root(DRAFT202012.create_resource(schema))
     for path, reference in _references(schema, ()):
         try:
-            resolver.lookup(reference)
-        except Unresolvable:
-            yield path, f"is {quoted(reference)}, which is not within this schema"
+            is_schema = isinstance(resolver.lookup(reference).contents, dict | bool)
+        except (Unresolvable, ValueError, TypeError):
+            is_schema = False
+        if not is_schema:
+            yield path, f"is {quoted(reference)}, which is no schema within this one"
 
 
 def output_faults(schema: dict[str, Any], artifact: bytes) -> list[str]:
@@ -44,8 +46,10 @@ def output_faults(schema: dict[str, Any], artifact: bytes) -> list[str]:
     except ValueError as error:
         fence = " Leave out the Markdown code fence." * (b"```" in artifact)
         return [f"the output must be JSON and nothing else: {inert(str(error))}.{fence}"]
-    except (RecursionError, Unresolvable):
-        return ["the output nests too deeply, or the schema's references lead nowhere."]
+    except RecursionError:
+        return ["the output, or its schema, nests too deeply."]
+    except Exception as error:  # The library lets many kinds through, as for a number out of range.
+        return [f"the output cannot be held to its schema: {_shortened(str(error))}"]
 
 
 def _validator_class(schema: dict[str, Any]) -> Any:

@@ -16,7 +16,8 @@ _LONGEST_REASON = 100_000
 
 def request_of(chain: Chain, standing: Standing, name: str) -> str:
     history = standing.history
-    values = {"goal": history.goal, "task": history.task, "stage": name}
+    # Quoted from its second line on, so that none can pass for a heading of the context.
+    values = {"goal": "\n> ".join(history.goal.splitlines()), "task": history.task, "stage": name}
     asked = re.sub(PLACEHOLDER, lambda match: values[match[1]], history.stage(name)["request"]).strip()
     context = as_markdown(context_of(chain, standing), with_next=False).strip()
     return (
@@ -32,6 +33,8 @@ def _terms(standing: Standing, name: str) -> Iterator[str]:
         f"Reply with the {stage['role']} for the stage {name}. It is a claim until the gate accepts it. "
         f"If only a person can settle something, run `ros task ask {history.task} TEXT`."
     )
+    if stage["external"]:
+        yield "This stage runs only once. If you cannot finish it, ask a question, which stops it."
     if stage["output"] is not None:
         yield "Reply with JSON alone, which must match this schema:"
         yield _block(encode(stage["output"]).decode())
@@ -46,11 +49,12 @@ def _objections(chain: Chain, standing: Standing, name: str) -> Iterator[str]:
     if progress and position.reasons and not position.is_settled:
         yield "# Why the last output does not stand"
         yield "\n".join(f"- {inert(reason)}" for reason in position.reasons)
-        if position.state == "rejected" and progress.review:
-            yield f"The whole reason: {code_span(progress.review.facts['reason'], _LONGEST_REASON)}"
         for check, tail in verdict_of(chain, progress.verdict).output.items() if progress.verdict else ():
             yield f"The end of what {check} printed:"
             yield _block(tail)
+    if rejections := standing.history.rejections.get(name):
+        yield "# Why a person rejected this stage"
+        yield "\n".join(f"- {code_span(reason, _LONGEST_REASON)}" for reason in rejections)
 
 
 def _block(text: str) -> str:

@@ -112,6 +112,7 @@ class Submitted(Event):
     stage: Name
     artifact: Digest
     suffix: Suffix
+    code: Digest | None
 
 
 class Skipped(Event):

@@ -10,7 +10,7 @@ from ros_ordo.errors import InvalidInput, LimitExceeded, UsageError, reporting_i
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.tasks.base import Base, optional_statement, require_caller, statement
 from ros_ordo.tasks.chain import hex_of, now
-from ros_ordo.tasks.history import History
+from ros_ordo.tasks.history import History, rests_on_its_report
 from ros_ordo.tasks.names import SUFFIX
 from ros_ordo.tasks.standing import Standing
 
@@ -48,7 +48,10 @@ class Stages(Base):
             )
             if not is_repeat:
                 self.chain.put(path, data)
-                self._append(standing, "submitted", stage=stage, artifact=digest(data), suffix=suffix)
+                code = standing.code_for(stage) if rests_on_its_report(history.stages[stage]) else None
+                self._append(
+                    standing, "submitted", stage=stage, artifact=digest(data), suffix=suffix, code=code
+                )
             return path
 
     def skip(self, stage: str, reason: str) -> None:

@@ -103,7 +103,9 @@ class Standing:
         if progress.is_skipped:
             return "it was skipped"
         if not self.files.is_intact(progress.submission):
-            return "its stored artifact was changed or removed. Submit it again"
+            return "its stored artifact was changed or removed. Restore it with git, or submit it again"
+        if progress.submission.facts["code"] not in (None, self.code_for(name)):
+            return "the code has changed since it was submitted. Submit it again"
         return None
 
     def require_open(self, doing: str) -> None:
@@ -160,7 +162,7 @@ class Standing:
             return Position("blocked", (*found, *(each["text"] for each in self.awaited(name))), "gate")
         if code and verdict["code"] != code:
             return Position("stale", ("the code has changed since its gate ran",), "gate")
-        if code and verdict["checks"] != self.history.checks(name):
+        if [each["run"] for each in verdict["checks"]] != [each["run"] for each in self.history.checks(name)]:
             return Position("stale", ("other checks were pinned since its gate ran",), "gate")
         if not verdict["reasons"]:
             return Position("accepted")

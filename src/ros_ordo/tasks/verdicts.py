@@ -18,7 +18,7 @@ class Verdict(NamedTuple):
     stage: str
     accepted: bool
     reasons: list[Reason]
-    # The end of what each check that is at fault printed. It may hold secrets, so no event has it.
+    # The end of what each check that failed printed. It may hold secrets, so no event has it.
     output: dict[str, str]
     # The id of its resolution in the ledger, and why that could not be written, if so.
     resolution: str
@@ -27,7 +27,8 @@ class Verdict(NamedTuple):
 
 def verdict_of(chain: Chain, event: Event, warning: str | None = None) -> Verdict:
     stage, reasons = event.facts["stage"], event.facts["reasons"]
-    checks = (reason["check"] for reason in reasons if reason["check"])
+    checks = [reason["check"] for reason in reasons if reason["check"]]
+    checks += (check["name"] for check in event.facts["checks"] if check["expect"] == "failure")
     tails = {check: tail for check in checks if (tail := tail_of(chain.local(stage, f"check-{check}.log")))}
     return Verdict(stage, not reasons, reasons, tails, resolution_id(event), warning)
 

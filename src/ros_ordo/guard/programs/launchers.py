@@ -87,7 +87,6 @@ def _shell(call: Invocation) -> str:
 
 
 def _shell_on_stdin(call: Invocation) -> str:
-    call.act.has_effect("exec")
     return call.script(call.stdin)
 
 
