@@ -8,15 +8,16 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from itertools import product
 from pathlib import Path
 
-from benchmarks import guarding, timing
+from benchmarks import timing
 from benchmarks.database import CURRENT, DatabaseWorkload
-from benchmarks.governing import MOST_TASKS, Tasks
 from benchmarks.timing import Figure
 from benchmarks.work import BATCH, BATCH_AGAIN, BUSY, INTERFACES, PLAIN_LOOP, Workload
 
 PARTS = ["ledger", "tasks", "guard"]
+_LARGEST_ABOVE_THE_LEDGER = 1_000
 Results = dict[str, dict[int, Figure]]
 
 # For commands: the words that pick out rows, the size (None for all), and the most in B and in MB.
@@ -36,7 +37,7 @@ TARGETS = [
     ("`stats`", 100_000, 10, None),
     ("`report`, as", 100_000, 30, None),
     ("`task status`", 1_000, 1.5, None),
-    (guarding.HOOK, None, 1.0, None),
+    ("`guard hook`, before", None, 1.0, None),
     ("`guard hook`", None, 1.0, None),
 ]
 
@@ -110,31 +111,29 @@ def main() -> None:
             from scripts.postgresql import Server
 
             os.environ["ROS_STORE"] = stack.enter_context(closing(Server())).url()
-        for size in options.sizes:
-            for interface, work, figure in timed(options, size, scratch):
+        for part, size in product([part for part in PARTS if part in options.parts], options.sizes):
+            for interface, work, figure in timed(options, part, size, Path(tempfile.mkdtemp(dir=scratch))):
                 results[interface].setdefault(work, {})[size] = figure
                 print(f"{size:>9,} {interface:8} {work:32} {figure.seconds * 1e3:9.1f} ms", file=sys.stderr)
         report(results, options.sizes, options.store)
 
 
-def timed(options: argparse.Namespace, size: int, scratch: str) -> Iterator[tuple[str, str, Figure]]:
-    def folder() -> Path:
-        return Path(tempfile.mkdtemp(dir=scratch))
-
+def timed(
+    options: argparse.Namespace, part: str, size: int, folder: Path
+) -> Iterator[tuple[str, str, Figure]]:
     is_on_files = options.store == "files"
-    if "ledger" in options.parts:
-        workload = (Workload if is_on_files else DatabaseWorkload)(folder(), size, options.seed, options.runs)
+    if part == "ledger":
+        workload = (Workload if is_on_files else DatabaseWorkload)(folder, size, options.seed, options.runs)
         yield from ((each, *row) for each in options.interfaces for row in workload.rows(each))
-    if "tasks" in options.parts and is_on_files and size <= MOST_TASKS:
-        tasks = Tasks(folder(), size, options.runs)
-        yield from ((each, *row) for each in options.interfaces for row in tasks.rows(INTERFACES[each]))
-    if (
-        "guard" in options.parts
-        and "command" in options.interfaces
-        and is_on_files
-        and size <= guarding.MOST_SIZE
-    ):
-        yield from (("command", *row) for row in guarding.rows(folder(), size, options.runs))
+    elif is_on_files and size <= _LARGEST_ABOVE_THE_LEDGER:
+        # Not sooner, since a child's peak memory reads as at least that of this process.
+        from benchmarks import governing, guarding
+
+        if part == "tasks":
+            tasks = governing.Tasks(folder, size, options.runs)
+            yield from ((each, *row) for each in options.interfaces for row in tasks.rows(INTERFACES[each]))
+        elif "command" in options.interfaces:
+            yield from (("command", *row) for row in guarding.rows(folder, size, options.runs))
 
 
 def report(results: dict[str, Results], sizes: list[int], store: str) -> None:

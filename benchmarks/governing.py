@@ -1,4 +1,4 @@
-"""The rows for `ros task` and `ros flow`, in a repository with up to 1,000 finalized tasks."""
+"""The rows for `ros task` and `ros flow`, in a repository with `size` finalized tasks and source files."""
 
 import subprocess
 from collections.abc import Callable, Iterator
@@ -8,16 +8,13 @@ from typing import Any
 from benchmarks.timing import Figure, Operation, Sample, as_command, measure
 from ros_ordo.tasks import Task
 
-MOST_TASKS = 1_000
-_SOURCE_FILES = 1_000
-
 
 class Tasks:
     """The checks and the worker do nothing, so the times are those of `ros` alone."""
 
     def __init__(self, root: Path, size: int, runs: int) -> None:
         self._root, self._runs = root, runs
-        for number in range(min(size, _SOURCE_FILES)):
+        for number in range(size):
             path = root / f"src/package{number % 40}/module{number}.py"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"VALUE = {number}\n" * 200)
@@ -27,7 +24,7 @@ class Tasks:
         (root / ".ros/draft.md").write_text("A finding.\n" * 400)
         self._git("init")
         self._git("add", "src")
-        for number in range(min(size, MOST_TASKS)):
+        for number in range(size):
             task = self._up_to_approval(f"done-{number}")
             task.approve("verify")
             task.gate("verify")

@@ -13,8 +13,7 @@ from ros_ordo.guard.audit import AuditLog
 from ros_ordo.guard.project import Project
 from ros_ordo.tasks import Task
 
-MOST_SIZE = 1_000
-HOOK = "`guard hook`, before"
+_HOOK = "`guard hook`, before"
 _SCRIPT = """cd src && for f in $(git ls-files '*.py'); do sed -i 's/a/b/' "$f"; done
 cat > notes.md <<EOF
 Changed $(git diff --stat | tail -1)
@@ -56,11 +55,11 @@ def rows(root: Path, size: int, runs: int) -> Iterator[tuple[str, Figure]]:
         for number in range(100 * size):
             AuditLog(project.state, project.audit_path).append("call", number, verdict="pass")
     yield "`guard focus`", measure(lambda: command("focus", "T"), runs)
-    yield f"{HOOK} `git status`", hook("PreToolUse", command="git status")
-    yield f"{HOOK} a denied command", hook("PreToolUse", command="sudo rm -rf ~")
-    yield f"{HOOK} a push", hook("PreToolUse", command="git push")
-    yield f"{HOOK} a script", hook("PreToolUse", command=_SCRIPT)
-    yield f"{HOOK} an edit", hook("PreToolUse", "Write", file_path="src/app.py", content="x" * 20_000)
+    yield f"{_HOOK} `git status`", hook("PreToolUse", command="git status")
+    yield f"{_HOOK} a denied command", hook("PreToolUse", command="sudo rm -rf ~")
+    yield f"{_HOOK} a push", hook("PreToolUse", command="git push")
+    yield f"{_HOOK} a script", hook("PreToolUse", command=_SCRIPT)
+    yield f"{_HOOK} an edit", hook("PreToolUse", "Write", file_path="src/app.py", content="x" * 20_000)
     yield "`guard hook`, after a command", hook("PostToolUse", command="pytest")
     yield "`guard hook`, after a push", hook("PostToolUse", command="git push")
     yield "`guard hook`, at a stop", hook("Stop")
