@@ -53,6 +53,8 @@ def test_an_edit(root, agent, path, expected):
         (CLAUDE, "Read", {"file_path": ".ros/guard.yaml"}, "pass"),
         (CLAUDE, "Grep", {"pattern": ".env", "path": "."}, "pass"),
         (CLAUDE, "Grep", {"pattern": "KEY", "glob": ".env*"}, "deny credentials"),
+        (CLAUDE, "Grep", {"pattern": "KEY", "glob": "{*.env*,*.py}"}, "deny credentials"),
+        (CLAUDE, "Grep", {"pattern": "KEY", "glob": "*.{ts,json}"}, "pass"),
         (CLAUDE, "Glob", {"pattern": "**/.env"}, "pass"),
         (CLAUDE, "mcp__forge__merge_pull_request", {}, "ask effect:external"),
         (CLAUDE, "mcp__files__read_file", {"path": "~/.ssh/id_rsa"}, "deny credentials"),
@@ -78,7 +80,7 @@ def test_strict_asks_for_all_but_reads_and_an_unknown_tool_is_exec(root):
 def test_minimal_protects_only_the_ledger_and_itself(root, ledger):
     ledger.ingest(example("resolution"))
     set_policy(root, "preset: minimal")
-    commands = ["cat .env; git push -f; echo '", "rm -rf .ros/ordo", "rm .ros/guard.yaml"]
+    commands = ["cat .env; git push -f; echo '", "git clean -fd", "rm .ros/guard.yaml"]
     assert [judged(root, each) for each in commands] == ["pass", "deny ledger", "deny own-rules"]
     reply(CLAUDE, shell(CLAUDE, root, "git push", kind="PostToolUse"))
     assert ledger.effects() == []
@@ -105,6 +107,22 @@ def test_a_policy_counts_from_its_next_call_and_wherever_the_agent_has_gone(root
 
 def test_a_lease_on_the_shared_branch_that_is_checked_out_is_forced(root):
     assert judged(root, "git push --force-with-lease") == "deny forced-push"
+    assert judged(root, "git checkout -b fix && git push --force-with-lease") == "ask effect:external"
+
+
+def test_a_branch_counts_before_a_folder_of_its_name(root):
+    (root / "docs").mkdir()
+    assert judged(root, "git checkout docs") == "deny discard"
+    for step in ("branch docs", "pack-refs --all"):
+        git(root, *step.split())
+        assert judged(root, "git checkout docs") == "pass"
+
+
+def test_outside_any_project_a_call_is_judged_and_leaves_nothing(tmp_path):
+    assert (judged(tmp_path / "home", "rm -rf *"), list((tmp_path / "home").iterdir())) == (
+        "deny removal",
+        [],
+    )
 
 
 @each_agent
@@ -191,7 +209,7 @@ def test_a_grant_expires_and_lifts_only_the_denials_that_it_names(root, monkeypa
     later = time.time() + 3601
     monkeypatch.setattr(time, "time", lambda: later)
     assert [judged(root, each) for each in commands] == ["pass", "deny forced-push", "deny discard"]
-    for wide in ("", "--prefix git", "--tool Bash", "--for 31d ls", "--rule ledger ls"):
+    for wide in ("", "--prefix git", "--tool Bash", "--for 31d ls", "--rule ledger ls", "git clean -f"):
         guard(root, "grant", *wide.split(), code=2)
 
 
@@ -251,6 +269,10 @@ def test_an_active_task_limits_writes_and_blocks_a_stop_once(root, agent):
     guard(root, "focus", "T")
     paths = ["app.py", "tests/test_a.py", ".ros/draft.md"]
     assert [verdict(agent, write(agent, root, each)) for each in paths] == ["deny stage", "pass", "pass"]
+    (root / "fix.patch").write_text("--- a/app.py\n+++ b/app.py\n")
+    assert {
+        verdict(agent, shell(agent, root, f"{each} fix.patch")) for each in ("git apply", "patch -p1 <")
+    } == {"deny stage"}
     assert reply(agent, stop | {"stop_hook_active": True}) == {}
     assert [reply(agent, stop).get("decision") for _ in range(2)] == [
         "deny" if agent == "gemini" else "block",
@@ -351,6 +373,7 @@ def test_the_start_has_the_named_brief_or_else_the_names(root, ledger, agent):
 @pytest.mark.parametrize("damage", ["edit", "edit last", "remove", "cut short", "delete"])
 @pytest.mark.parametrize("goes_on", [False, True])
 def test_the_log_shows_any_change(root, damage, goes_on):
+    judged(root, "in the log that was in use before")
     set_policy(root, "audit: logs/audit.jsonl")
     assert [judged(root, each) for each in ("ls", "rm logs/audit.jsonl", "ls")][1] == "deny own-rules"
     path = root / "logs/audit.jsonl"
@@ -365,3 +388,23 @@ def test_the_log_shows_any_change(root, damage, goes_on):
     path.write_text("".join(lines[damage])) if damage in lines else path.unlink()
     assert not goes_on or judged(root, "ls") == "pass"
     assert "broken: " in guard(root, "log", code=3)
+
+
+@pytest.mark.parametrize(("code", "state"), [(0, "succeeded"), (1, "unknown")])
+def test_codex_has_the_exit_code_only_in_its_transcript(root, tmp_path, ledger, code, state):
+    ended = {"type": "item_completed", "item": {"id": "use-1", "exit_code": code}}
+    other = {"type": "item_completed", "item": {"id": "use-2", "exit_code": 0, "output": "use-1"}}
+    path = tmp_path / "transcript"
+    path.write_text("\n".join(json.dumps({"payload": each}) for each in (ended, other)))
+    reply(
+        "codex",
+        shell(
+            "codex",
+            root,
+            "git push && npm publish",
+            kind="PostToolUse",
+            tool_response="{}",
+            transcript_path=str(path),
+        ),
+    )
+    assert [each["state"] for each in ledger.effects()] == [state, state]

@@ -76,3 +76,14 @@ def test_a_missing_program_blocks_and_the_doctor_finds_it(root):
     done = guard(root, "doctor")
     assert (hook.returncode, group["hooks"][0]["timeout"], done.returncode) == (2, 30_000, 3)
     assert b"not found" in done.stdout and b"usage cannot be read" in done.stdout
+
+
+@pytest.mark.parametrize("change", ["matcher", "switch"])
+def test_the_doctor_finds_hooks_that_would_not_fire(root, change):
+    guard(root, "install", "claude-code")
+    settings = root / ".claude/settings.json"
+    if change == "matcher":
+        settings.write_text(settings.read_text().replace('"*"', '"Edit"'))
+    else:
+        settings.with_name("settings.local.json").write_text('{"disableAllHooks": true}')
+    assert guard(root, "doctor").returncode == 3

@@ -29,7 +29,9 @@ def _install(project: Project, as_json: bool, agent: str, preset: str | None, pr
     changed = install(project, AGENTS[agent], preset, program)
     said = [f"wrote {path}" for path in changed] or ["already installed"]
     show_result(
-        as_json, {"changed": changed}, [*said, "Start the agent anew, and check with `ros guard doctor`."]
+        as_json,
+        {"changed": changed},
+        [*said, "Commit these files, start the agent anew, and check with `ros guard doctor`."],
     )
 
 

@@ -25,6 +25,17 @@ def current_branch(folder: str) -> str | None:
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
 
 
+def has_branch(folder: str, name: str) -> bool:
+    """Of its own, or of `origin`."""
+    common, names = common_folder(folder) or "", (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
+    packed = os.path.join(common, "packed-refs")
+    if common and os.path.isfile(packed):
+        with open(packed, "rb") as file:
+            if set(names) & set(os.fsdecode(file.read()).split()):
+                return True
+    return bool(common) and any(os.path.isfile(os.path.join(common, each)) for each in names)
+
+
 def _line(path: str) -> str:
     if not os.path.isfile(path):
         return ""

@@ -26,7 +26,11 @@ class Reading(NamedTuple):
 
 class AuditLog:
     def __init__(self, state: State, path: str) -> None:
-        self._state, self.path, self._head = state, path, f"head-{key_of(os.path.basename(path))}"
+        self._state, self.path, self._head = (
+            state,
+            path,
+            f"head-{key_of(os.path.relpath(path, state.folder))}",
+        )
 
     def append(self, event: str, given: object, **members: str | None) -> None:
         """Call it under the state's lock. Of `given`, only the digest is kept."""

@@ -13,6 +13,7 @@ from ros_ordo.guard.audit import digest_of, utc
 from ros_ordo.guard.calls import Call
 from ros_ordo.guard.project import Project
 from ros_ordo.guard.state import key_of
+from ros_ordo.guard.transcripts import codex_exit_code
 
 _BAD_SIGNS = ("error", "isError", "is_error", "interrupted", "backgroundTaskId", "exit_code", "exitCode")
 _GEMINI_TROUBLE = (
@@ -27,7 +28,7 @@ def pending_name(event: dict[str, Any]) -> str:
 def outcome_of(agent: Agent, event: dict[str, Any], call: Call) -> str:
     """An error does not show that nothing happened, so no call is ever `failed`."""
     response = event.get("tool_response")
-    if isinstance(response, str):
+    if isinstance(response, str) and call.line is None:
         with suppress(ValueError):
             response = json.loads(response)
     if isinstance(response, dict):
@@ -36,7 +37,9 @@ def outcome_of(agent: Agent, event: dict[str, Any], call: Call) -> str:
     elif agent.name == "codex" and call.line is not None:
         # Codex sends this event whatever the exit code, and mostly with the output alone.
         header = re.split(r"(?im)^(?:final )?output:", str(response))[0]
-        went_well = bool(re.search(r"(?m)^(Process exited with code|Exit code:) 0$", header))
+        went_well = codex_exit_code(event) == 0 or bool(
+            re.search(r"(?m)^Process exited with code 0$", header)
+        )
     else:
         went_well = True
     is_detached = (
@@ -46,28 +49,27 @@ def outcome_of(agent: Agent, event: dict[str, Any], call: Call) -> str:
     return "succeeded" if went_well and is_shown and event["hook_event_name"] == agent.after[0] else "unknown"
 
 
-def observe(project: Project, event: dict[str, Any], call: Call, outcome: str) -> str:
-    """Return the effect's id."""
+def observe(project: Project, event: dict[str, Any], call: Call, outcome: str) -> None:
+    """One for each kind of external command in the call."""
     from ros_ordo import Ledger
 
     now, pending = utc(time.time()), pending_name(event)
-    name = re.sub(r"[^\w.:-]+", "-", call.external[0].label)[:60]
-    effect_id = f"guard/{name}/{digest_of(call.input)[7:19]}"
-    use = key_of(event.get("session_id"), event.get("tool_use_id") or os.urandom(8).hex(), effect_id)
-    record = {
-        "schema": "ros.effect-observation",
-        "schemaVersion": 1,
-        "observationId": f"guard-{use}",
-        "effectId": effect_id,
-        "outcome": outcome,
-        "attemptedAt": min(project.state.read(pending) or now, now),
-        "observedAt": now,
-        "reconciliationRequested": outcome == "unknown",
-        "retryBlocked": outcome == "unknown",
-        "compensationBlocked": False,
-    }
-    # The same event may come twice, where two settings files each have the hook.
-    with suppress(Conflict):
-        Ledger(project.root).observe_effect(record)
+    use = event.get("tool_use_id") or os.urandom(8).hex()
+    for name in dict.fromkeys(re.sub(r"[^\w.:-]+", "-", act.label)[:60] for act in call.external):
+        effect_id = f"guard/{name}/{digest_of(call.input)[7:19]}"
+        record = {
+            "schema": "ros.effect-observation",
+            "schemaVersion": 1,
+            "observationId": f"guard-{key_of(event.get('session_id'), use, effect_id)}",
+            "effectId": effect_id,
+            "outcome": outcome,
+            "attemptedAt": min(project.state.read(pending) or now, now),
+            "observedAt": now,
+            "reconciliationRequested": outcome == "unknown",
+            "retryBlocked": outcome == "unknown",
+            "compensationBlocked": False,
+        }
+        # The same event may come twice, where two settings files each have the hook.
+        with suppress(Conflict):
+            Ledger(project.root).observe_effect(record)
     project.state.forget(pending)
-    return effect_id

@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from ros_ordo.errors import RosError
@@ -63,11 +64,26 @@ def _of_agent(project: Project, agent: Agent) -> Iterator[Note]:
         yield Note(
             "problem", f"{agent.name}: no hook for {', '.join(lacking)}. Run `ros guard install {agent.name}`"
         )
-    if settings.value.get("disableAllHooks"):
-        yield Note("problem", f"{agent.name}: disableAllHooks is set in {agent.settings}")
+    if not settings.covers_all_tools():
+        yield Note(
+            "problem", f"{agent.name}: the hook's matcher leaves tools out. Run `ros guard install` again"
+        )
+    local = agent.settings.replace(".json", ".local.json")
+    for name in (agent.settings, local, f"~/{agent.settings}"):
+        if _turns_hooks_off(os.path.join(project.root, os.path.expanduser(name))):
+            yield Note("problem", f"{agent.name}: {name} turns hooks off")
     if agent.before in commands:
         yield _probe(project, agent, commands[agent.before])
     yield from (Note("note", f"{agent.name}: {text}") for text in _limits(project, agent))
+
+
+def _turns_hooks_off(path: str) -> bool:
+    with suppress(OSError, ValueError, AttributeError), open(path, "rb") as file:
+        settings = json.load(file)
+        return (
+            bool(settings.get("disableAllHooks")) or settings.get("hooksConfig", {}).get("enabled") is False
+        )
+    return False
 
 
 def _probe(project: Project, agent: Agent, command: str) -> Note:

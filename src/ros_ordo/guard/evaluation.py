@@ -11,7 +11,7 @@ from ros_ordo.guard.grants import granted
 from ros_ordo.guard.places import Places, matches
 from ros_ordo.guard.project import Project
 from ros_ordo.guard.rules import RULES
-from ros_ordo.guard.shell.marks import is_known, spelled
+from ros_ordo.guard.shell.marks import UNKNOWN, is_known, spelled
 from ros_ordo.quoting import quoted
 
 _ANSWERS = ("pass", "ask", "deny")
@@ -60,6 +60,12 @@ def serves_handoff(project: Project, call: Call) -> bool:
 
 def _of_act(project: Project, act: Act) -> Iterator[Verdict]:
     for rule, what in (*act.alarms, *_of_paths(project.places, act), *_of_branches(project, act)):
+        if (
+            rule == "discard"
+            and not os.path.exists(act.folder)
+            and project.places.is_scratch_work(act.folder)
+        ):
+            continue  # The line itself makes this repository.
         yield Verdict(
             project.answer_to_rule(rule), rule, f"{what[0].upper()}{what[1:]}. {RULES[rule][1]}", act.words
         )
@@ -78,7 +84,9 @@ def _of_paths(places: Places, act: Act) -> Iterator[tuple[str, str]]:
         return quoted(spelled(path.removeprefix(os.path.join(act.folder, ""))))
 
     for path in act.removals:
-        if places.is_unknown_whole(path):
+        if path.removesuffix("*") == f"{UNKNOWN}/":
+            yield "removal", f"if its variable is empty, removing {named(path)} would take every file"
+        elif places.is_unknown_whole(path):
             yield "unreadable", f"only running it would tell what {named(path)} removes"
         elif loss := places.loss_by_removing(path):
             yield "removal", f"removing {named(path)} would take {loss}"

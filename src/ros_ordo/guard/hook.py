@@ -13,13 +13,14 @@ from ros_ordo.guard.evaluation import Verdict, evaluate, gravest
 from ros_ordo.guard.limits import HAND_OVER, of_context, spend
 from ros_ordo.guard.project import Project
 from ros_ordo.guard.state import key_of
-from ros_ordo.guard.usage import percent_used
+from ros_ordo.guard.transcripts import percent_used
 from ros_ordo.quoting import inert, quoted
 
 MOST_BYTES = 64 * 1024 * 1024
 # All three agents take this exit code as a block, with stderr as its reason.
 _BLOCK = 2
 _MENDING = "A person can see more with `ros guard doctor`, or remove the hooks with `ros guard uninstall`."
+_REQUIRED = ("hook_event_name", "cwd", "tool_name", "tool_input")
 _LONGEST_HINT = 300
 
 
@@ -79,13 +80,24 @@ class _Hook:
         return {agent.before: self._before, agent.start: self._start, agent.stop: self._stop}[kind]()
 
     def _before(self) -> Reply | None:
-        project, state = self._project, self._project.state
+        project = self._project
         call, halt = Call(project, self._event), halt_of(project)
         percent = self._percent_used()
         crowded = percent and of_context(project, call, percent)
         verdict = halt or gravest([*([crowded] if crowded else []), evaluate(project, call)])
         if verdict.answer == "ask" and not self._agent.can_ask:
             verdict = verdict._replace(answer="deny", reason=verdict.reason + _how_to_grant(verdict, call))
+        warning = None
+        if project.is_real:
+            verdict, warning = self._account_for(call, verdict, percent)
+        if verdict.answer == "pass":
+            return self._agent.context(self._agent.before, warning) if warning else None
+        return self._agent.verdict(
+            verdict.answer, f"ros guard [{verdict.rule}]: {verdict.reason}", bool(halt)
+        )
+
+    def _account_for(self, call: Call, verdict: Verdict, percent: float | None) -> tuple[Verdict, str | None]:
+        project, state = self._project, self._project.state
         with state.locked():
             run = dict(before := state.read(self._run_name) or {})
             verdict = (verdict.answer != "deny" and spend(project, call, run)) or verdict
@@ -104,15 +116,11 @@ class _Hook:
             from ros_ordo.guard.closing import pending_name
 
             state.write(pending_name(self._event), utc(time.time()))
-        if verdict.answer == "pass":
-            return self._agent.context(self._agent.before, warning) if warning else None
-        return self._agent.verdict(
-            verdict.answer, f"ros guard [{verdict.rule}]: {verdict.reason}", bool(halt)
-        )
+        return verdict, warning
 
     def _after(self) -> None:
         project = self._project
-        if not project.is_minimal and (call := Call(project, self._event)).external:
+        if project.is_real and not project.is_minimal and (call := Call(project, self._event)).external:
             from ros_ordo.guard.closing import observe, outcome_of
 
             outcome = outcome_of(self._agent, self._event, call)
@@ -158,7 +166,7 @@ class _Hook:
         # A subagent has a context of its own, of which this transcript says nothing.
         if self._project.is_minimal or self._event.get("agent_id") or self._agent.is_gemini:
             return None
-        return percent_used(self._event.get("transcript_path"), self._project.policy["context"]["window"])
+        return percent_used(self._event, self._project.policy["context"]["window"])
 
     def _warning(self, run: dict[str, Any], percent: float | None) -> str | None:
         """Once each time that the threshold is crossed."""
@@ -196,6 +204,6 @@ def _how_to_grant(verdict: Verdict, call: Call) -> str:
 def _cause(error: Exception) -> str:
     if isinstance(error, RosError):
         return str(error)
-    if isinstance(error, KeyError):
+    if isinstance(error, KeyError) and error.args[0] in _REQUIRED:
         return f"the event has no {inert(str(error))}."
     return inert(f"{error}." if isinstance(error, ValueError) else f"{error!r}.")

@@ -70,6 +70,11 @@ class Settings:
             if _is_ours(hook)
         }
 
+    def covers_all_tools(self) -> bool:
+        groups = self.value.get("hooks", {}).get(self._agent.before, [])
+        ours = (group for group in groups if any(map(_is_ours, group.get("hooks", []))))
+        return all(group.get("matcher", "") in ("*", ".*", "") for group in ours)
+
     def remove_ours(self) -> None:
         hooks = self.value.get("hooks", {})
         for event in (ours := self.commands()):

@@ -8,7 +8,7 @@ from ros_ordo.guard.evaluation import Verdict, serves_handoff
 from ros_ordo.guard.project import Project
 
 HAND_OVER = (
-    "Write the state of the work to a Markdown file, record it with `ros ordo handoff --record` or "
+    "Write the state of the work to .ros/STATE.md, record it with `ros ordo handoff --record` or "
     "`ros task handoff`, and stop."
 )
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from ros_ordo import durable
 from ros_ordo.checks import filled_text, texts
 from ros_ordo.errors import RosError, UnknownReference, UsageError, reporting_io
 from ros_ordo.guard.audit import AuditLog, utc
+from ros_ordo.guard.calls import Call
+from ros_ordo.guard.evaluation import evaluate
 from ros_ordo.guard.focus import focus_name
 from ros_ordo.guard.grants import Grant, in_force
 from ros_ordo.guard.project import Project
@@ -42,6 +45,8 @@ def grant(
         if rule not in RULES or rule in PROTECTING:
             known = ", ".join(each for each in RULES if each not in PROTECTING)
             raise UsageError(f"a grant cannot lift {quoted(rule)}. It can lift {known}.")
+    if words:
+        _require_enough(project, words, rules)
     given: Grant = {
         "id": f"g-{os.urandom(4).hex()}",
         "root": project.root,
@@ -89,6 +94,17 @@ def focus(project: Project, task: str | None) -> None:
         Task(task, project.root).standing().require_open(f"focus on {task}")
     with _ordering(project, "focus", task):
         project.state.write(focus_name(project), task, lasting=True)
+
+
+def _require_enough(project: Project, words: Sequence[str], rules: Sequence[str]) -> None:
+    line = words[0] if len(words) == 1 else shlex.join(words)
+    call = Call(project, {"tool_name": "Bash", "tool_input": {"command": line}, "cwd": project.root})
+    verdict = evaluate(project, call)
+    if verdict.answer == "deny" and verdict.rule in RULES and verdict.rule not in rules:
+        way = (
+            "No grant lifts that" if verdict.rule in PROTECTING else f"Add --rule {verdict.rule} to lift that"
+        )
+        raise UsageError(f"the rule {verdict.rule} denies this command. {way}.")
 
 
 @contextmanager

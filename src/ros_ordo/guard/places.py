@@ -10,20 +10,23 @@ from ros_ordo.guard.shell.marks import SECRET, is_known
 
 # Each is sought in the whole path, in lower case and with `/`.
 _CREDENTIALS = r"""(?x)
-  /( \.env(rc|[._-][^/]*)? | [^/]+\.(env|pem|key|p12|pfx|p8|jks|keystore|ppk|kdbx|tfstate)
+  /( \.env(rc|[._~-][^/]*)? | [^/]+\.(env|pem|key|p12|pfx|p8|jks|keystore|ppk|kdbx|tfstate(\.backup)?)
    | id_(rsa|dsa|ecdsa|ed25519)[^/.]* | [._]netrc | kubeconfig | credentials\.tfrc\.json
    | \.(pgpass|pypirc|git-credentials|htpasswd|vault-token|my\.cnf|s3cfg|boto|dev\.vars|secrets?|terraformrc)
    | \.?(credentials?|secrets?|client_secret[^/]*|service[-_]?account[^/]*)\.json
    | (credentials|secrets?)\.(ya?ml|toml|ini) | \.(gem|cargo)/credentials | \.config/gh(/hosts\.yml)?
    | \.(docker/config|codex/auth|gemini/oauth_creds)\.json | \.(kube|docker) | \.kube/config
+   | \.claude\.json | huggingface/token | \.m2/settings\.xml
   )$
   | /(\.ssh|\.aws|\.gnupg|\.azure|\.password-store|\.config/gcloud|library/keychains)(/|$)
   | ^(/private)?/etc/(g?shadow|sudoers|ssh/ssh_host_\w+_key$|ssl/private)
   | ^/proc/.+/environ$ | ^(/var)?/run/secrets
 """
-_PUBLIC = (
-    r"/(known_hosts|[^/]*(\.pub|public|cert|chain|bundle)[^/]*\.pem|ca\.pem|[^/]+\.pub|\.(ssh|aws)/config)$"
-)
+_PUBLIC = r"""(?x)
+  /( known_hosts | [^/]+\.pub | \.(ssh|aws)/config | ca\.pem | [^/]*(\.pub|public|pubkey)[^/]*\.pem
+   | (?![^/]*(key|priv))[^/]*(cert|chain|bundle)[^/]*\.pem | \.github/workflows/[^/]+
+  )$
+"""
 _TEMPLATE = (
     r"(^|[/._-])(example|sample|template|tmpl|tpl|dist|defaults|schema)([._-][^/]*)?$|\.(md|py|[jt]s|go|rs)$"
 )
@@ -71,6 +74,12 @@ class Places:
                         return rule
         return None
 
+    def is_scratch_work(self, folder: str) -> bool:
+        place = _real(folder)
+        return (
+            self._is_scratch(place) and not _is_under(place, self.root) and not folder.startswith(self.root)
+        )
+
     def is_system(self, path: str) -> bool:
         return bool(re.match(_SYSTEM, _tidy(path)))
 
@@ -116,7 +125,7 @@ class Places:
         is_above = (
             with_contents and _covers(place, target) and (os.path.exists(target) or place.endswith("/.ros"))
         )
-        return is_above or _is_under(place, target)
+        return is_above or _is_under(place, target) or f"{place}/ordo" == target
 
     def _is_scratch(self, place: str) -> bool:
         folders = {
@@ -135,7 +144,7 @@ class Places:
             yield from (
                 f"{folder}/{each}"
                 for each in _TYPICAL_CREDENTIALS
-                if pattern[:1] == each[0] and _fits(pattern, each)
+                if pattern.lstrip("*")[:2] == each[:2] and fnmatchcase(each, pattern)
             )
             if "*" not in folder:
                 yield from islice(iglob(path), _MOST_MATCHES)

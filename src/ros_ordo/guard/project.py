@@ -11,7 +11,7 @@ from ros_ordo.errors import InvalidInput, StorageError
 from ros_ordo.guard.places import Places
 from ros_ordo.guard.rules import PRESETS, PROTECTING, RULES
 from ros_ordo.guard.state import State, key_of
-from ros_ordo.roots import nearest_root, up_to_repository
+from ros_ordo.roots import is_repository, nearest_root, up_to_repository
 
 if TYPE_CHECKING:
     from ros_ordo.guard.shapes import Policy
@@ -34,7 +34,11 @@ class Project:
         while above[-1] != os.path.dirname(above[-1]):
             above.append(os.path.dirname(above[-1]))
         declared = map(os.path.realpath, filter(None, map(os.environ.get, _PROJECT_VARIABLES)))
-        governed = (each for each in (*above, *declared) if os.path.lexists(os.path.join(each, POLICY_FILE)))
+        # Codex gives the command's folder as the event's, and starts the hook in its own.
+        started = [] if is_repository(own[-1]) else up_to_repository(os.getcwd())
+        governed = (
+            each for each in (*above, *declared, *started) if os.path.lexists(os.path.join(each, POLICY_FILE))
+        )
         return cls(next(governed, None) or nearest_root(own))
 
     @cached_property
@@ -70,6 +74,15 @@ class Project:
             os.path.join(self.root, os.path.expanduser(declared))
             if declared
             else self.state.path("audit.jsonl")
+        )
+
+    @property
+    def is_real(self) -> bool:
+        """In just any folder, calls are judged, but nothing is left behind."""
+        return (
+            os.path.isdir(os.path.join(self.root, ".ros", "ordo"))
+            or is_repository(self.root)
+            or os.path.lexists(self.policy_path)
         )
 
     @property

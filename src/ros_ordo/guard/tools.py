@@ -1,7 +1,7 @@
 """The effect of each tool that the agents have, and the acts of one call."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -19,12 +19,15 @@ write_todos ask_user
 """
 _WRITING = "Write Edit MultiEdit NotebookEdit write_file replace"
 _SPAWNING = "Agent Task spawn_agent delegate_to_agent invoke_agent"
-_PATHS = ("file_path", "absolute_path", "notebook_path", "path", "paths", "dir_path", "source", "destination")
+_PATHS = "file_path filePath absolute_path notebook_path path paths dir_path source destination"
 _FILTERS = ("glob", "include", "include_pattern")
 # By the end of an MCP tool's name, since each user names the server.
 _OURS_READING = "_(get_brief|check_handoff|current_view|find_decisions|find_searches|list_open_effects)$"
 _OURS_WRITING = "_(write_handoff|record_(decision|assessment|search)|(begin|settle)_effect)$"
-_EXTERNAL = "_((merge|create)_(pull|merge)_request|push_files|create_(or_update_file|release|issue))$"
+_EXTERNAL = (
+    "_((merge|create)_(pull|merge)_request|push_files|create_(or_update_file|release|issue)|git_push"
+    "|github_+delete_file|add_issue_comment)$"
+)
 
 
 def acts_of(
@@ -32,7 +35,7 @@ def acts_of(
 ) -> list[Act]:
     """`declared` is the policy's effect for each pattern of tool names."""
     act = Act((), folder)
-    paths = list(_texts(given, _PATHS))
+    paths = list(_texts(given, _PATHS.split()))
     if tool in _SHELLS.split():
         from ros_ordo.guard.shell.walking import acts_of_line
 
@@ -49,14 +52,15 @@ def acts_of(
         act.write(*paths)
         act.serves_handoff = True
     elif tool in _SHOWING.split():
-        act.read(*paths, *(each for each in _texts(given, _FILTERS) if not each.startswith("!")))
+        filters = (each for each in _texts(given, _FILTERS) if not each.startswith("!"))
+        act.read(*paths, *(part for each in filters for part in re.split("[{,}]", each)))
         act.serves_handoff = bool(paths)
     elif tool in _LOOKING.split() or re.search(_OURS_READING, tool):
         act.serves_handoff = tool == "ToolSearch"
     elif re.search(_OURS_WRITING, tool):
         act.effect, act.serves_handoff = "write", True
     else:
-        (act.write if re.search("write|edit|create|move|delete|update", tool) else act.read)(*paths)
+        (act.write if re.search("(?i)write|edit|create|move|delete|update", tool) else act.read)(*paths)
         act.effect, act.spawns = (
             "external" if re.search(_EXTERNAL, tool) else "exec",
             tool in _SPAWNING.split(),
@@ -83,7 +87,7 @@ def line_of(given: Mapping[str, Any]) -> str:
     return command
 
 
-def _texts(given: Mapping[str, Any], names: tuple[str, ...]) -> Iterator[str]:
+def _texts(given: Mapping[str, Any], names: Sequence[str]) -> Iterator[str]:
     for value in map(given.get, names):
         yield from (
             each for each in (value if isinstance(value, list) else [value]) if each and isinstance(each, str)

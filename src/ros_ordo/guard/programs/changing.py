@@ -2,8 +2,9 @@
 
 import os
 import re
+from itertools import pairwise
 
-from ros_ordo.guard.patches import note_patch
+from ros_ordo.guard.patches import note_diff, note_patch
 from ros_ordo.guard.places import is_template
 from ros_ordo.guard.programs.invocation import Handler, Invocation, for_each
 from ros_ordo.guard.shell.marks import UNKNOWN, is_known
@@ -124,21 +125,36 @@ def _find(call: Invocation) -> str:
 
 
 def _names_found(tests: list[str]) -> list[str]:
-    """`**/x` is any `x` below the start. With no test of names, it finds everything there."""
-    names = [
-        "matched" if "regex" in test else tests[at + 1].removeprefix("./").removeprefix("*/")
-        for at, test in enumerate(tests[:-1])
-        if test in _NARROWING
-        and tests[at - 1 : at] not in (["!"], ["-not"])
-        and tests[at + 2 : at + 4] != ["-prune", "-o"]
-    ]
-    names += ["empty"] * ("-empty" in tests or "-xtype" in tests)
-    return ["*" if name == "*" or not is_known(name) else f"**/{name}" for name in names] or ["*"]
+    """`**/x` is any `x` below the start."""
+    wanted: dict[bool, list[str]] = {False: [], True: []}
+    spared: list[str] = []
+    for at, (test, pattern) in enumerate(pairwise(tests)):
+        if test in _NARROWING:
+            is_spared = tests[at - 1 : at] in (["!"], ["-not"]) or tests[at + 2 : at + 4] == ["-prune", "-o"]
+            name = "matched" if "regex" in test else pattern.removeprefix("./").removeprefix("*/")
+            (spared if is_spared else wanted["path" in test]).append(name if is_known(name) else "*")
+    names, paths = wanted[False] + ["empty"] * ("-empty" in tests or "-xtype" in tests), wanted[True]
+    depth = "" if ("-maxdepth", "1") in pairwise(tests) else "**/"
+    if names and paths and "-o" not in tests:
+        return [f"{paths[0].rstrip('*').rstrip('/')}/{depth}{name}" for name in names]
+    if (names or paths) and any(re.search(r"\.ros|^\.\*", each) for each in spared):
+        depth = f"elsewhere/{depth}"
+    return [f"{depth}{name}" for name in [*names, *paths] or ["*"]]
 
 
 def _apply_patch(call: Invocation) -> str:
     note_patch(call.act, "\n".join([*call.arguments, call.stdin]))
     return ""
+
+
+def _patch(call: Invocation) -> str:
+    options = call.options("-i -p -d")
+    if not options.has("--dry-run"):
+        note_diff(
+            call.act, [*options.values("-i"), *options.operands[1:], *call.shell.input_files], call.stdin
+        )
+        call.act.write(*options.operands[:1])
+    return UNKNOWN
 
 
 def _wreck(call: Invocation) -> str:
@@ -171,5 +187,6 @@ HANDLERS: dict[str, Handler] = {
     "dd": _dd,
     "find": _find,
     "apply_patch": _apply_patch,
+    "patch": _patch,
     "kill": _kill,
 }

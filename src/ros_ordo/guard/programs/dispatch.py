@@ -40,9 +40,11 @@ def run(call: Invocation) -> str:
         call.act.has_effect("exec")
         call.act.alarm("unreadable", "only running it would tell which commands it runs")
         return UNKNOWN
-    # As in python3.12, mkfs.ext4 and twine@6.
-    handler = _HANDLERS.get(call.name) or _HANDLERS.get(re.split(r"[\d.@]", call.name)[0])
-    if handler:
+    # As in python3.12, twine@6 and mkfs.ext4.
+    plain = re.sub(r"@.*|[\d.]+$|(?<=^mkfs)\..*", "", call.name)
+    if call.name not in _HANDLERS and (plain in _HANDLERS or "@" in call.name):
+        call.name = plain
+    if handler := _HANDLERS.get(call.name):
         return handler(call)
     launched = launchers.launched_by(call)
     return call.run(launched) if launched else _unknown(call)

@@ -3,8 +3,9 @@
 import os
 import re
 
-from ros_ordo.git.folders import current_branch
+from ros_ordo.git.folders import current_branch, has_branch
 from ros_ordo.guard.acts import Act
+from ros_ordo.guard.patches import note_diff
 from ros_ordo.guard.programs.invocation import Invocation
 from ros_ordo.guard.shell.marks import SECRET, UNKNOWN, is_known
 from ros_ordo.guard.shell.options import Options
@@ -17,6 +18,8 @@ count-objects version help
 _LISTING = (
     r"(branch|tag|remote|reflog)|(stash|worktree) (list|show).*|(remote get-url|config get|reflog show) .*"
 )
+# The output that is the uncommitted work.
+_DIFF = f"diff {UNKNOWN}"
 _VALUED = {
     "push": "-o --push-option --repo --receive-pack",
     "commit": "-m -F -C -c --message --file --author --date",
@@ -49,9 +52,18 @@ def git(call: Invocation) -> str:
     if not is_known(command):
         act.alarm("unreadable", "only running it would tell which git command it is")
     elif command == "push":
-        _push(act, options)
-    elif _discards(act, command, options):
+        _push(call, options)
+    elif _discards(act, command, options) or (
+        command == "apply" and options.has("-R") and call.stdin == _DIFF
+    ):
         act.alarm("discard", f"git {command} would throw away work that no commit holds")
+        ledger = os.path.join(act.folder, ".ros", "ordo")
+        whole = [ledger] * (command == "clean" and not options.operands and os.path.isdir(ledger))
+        act.write(*whole, *(each for each in options.operands if ".ros" in each))
+    elif command in ("checkout", "switch") and (names := [*options.values("-b -B -c -C"), *options.operands]):
+        call.shell.branches[os.path.normpath(act.folder)] = UNKNOWN if names[0] == "-" else names[0]
+    elif command in ("apply", "am") and not options.has("--check --stat --cached"):
+        note_diff(act, [*options.operands, *call.shell.input_files], call.stdin)
     elif _loses_history(line, options):
         act.alarm("irreversible", f"git {command} can lose commits")
     elif command in ("add", "commit"):
@@ -79,12 +91,18 @@ def _look(call: Invocation, command: str, options: Options) -> str:
     if shows_content and not options.has("--stat --name-only --name-status --quiet -l"):
         paths = options.operands[command == "grep" and not options.has("-e") :]
         call.act.read(*(path.rpartition(":")[2] for path in paths if not path.startswith((":!", ":^", ":("))))
+    if command == "ls-files" or options.has("--name-only"):
+        return f"./{UNKNOWN}"
+    if command == "diff" and all(
+        each == "HEAD" or os.path.exists(call.act.place(each)) for each in options.operands
+    ):
+        return _DIFF
     if options.has("--show-toplevel"):
         return call.shell.root
     names_branch = options.has("--show-current") or (
         options.has("--abbrev-ref") and options.operands == ["HEAD"]
     )
-    return _branch(call.act) if names_branch else UNKNOWN
+    return _branch(call) if names_branch else UNKNOWN
 
 
 def _discards(act: Act, command: str, options: Options) -> bool:
@@ -92,7 +110,9 @@ def _discards(act: Act, command: str, options: Options) -> bool:
     if command == "checkout":
         # One word is a branch, unless a file has that name or no branch could.
         word = operands[0] if operands and not options.has("-b -B --orphan") else ""
-        is_path = re.search(r"^\.|\*|/$|^:", word) or os.path.isfile(act.place(word))
+        is_path = re.search(r"^\.|\*|/$|^:", word) or (
+            word and os.path.lexists(act.place(word)) and not has_branch(act.folder, word)
+        )
         names_paths = options.after_dashes or len(operands) > 1 or is_path or options.has("-p --patch")
         return is_forced or (bool(names_paths) and not options.has("--ours --theirs --merge -m"))
     if command == "restore":
@@ -125,7 +145,8 @@ def _loses_history(line: str, options: Options) -> bool:
     )
 
 
-def _push(act: Act, options: Options) -> None:
+def _push(call: Invocation, options: Options) -> None:
+    act = call.act
     if options.has("-n --dry-run"):
         return
     act.has_effect("external", "git push")
@@ -137,8 +158,10 @@ def _push(act: Act, options: Options) -> None:
     for refspec in refspecs or ["HEAD"]:
         if options.has("--force-with-lease -d --delete") or refspec.startswith(":"):
             target = refspec.rpartition(":")[2].removeprefix("refs/heads/")
-            act.rewrites.append(_branch(act) if target in ("HEAD", "@") else target)
+            act.rewrites.append(_branch(call) if target in ("HEAD", "@") else target)
 
 
-def _branch(act: Act) -> str:
-    return (is_known(act.folder) and current_branch(act.folder)) or UNKNOWN
+def _branch(call: Invocation) -> str:
+    folder = call.act.folder
+    switched_to = call.shell.branches.get(os.path.normpath(folder))
+    return switched_to or (is_known(folder) and current_branch(folder)) or UNKNOWN

@@ -15,6 +15,7 @@ _WRITES = (
 )
 _REMOVES = "rmtree rmSync rmdirSync rm_rf rm_r remove_tree"
 _RUNS = "system popen exec execSync run call check_call check_output Popen getoutput shell_exec"
+_OF_A_PATH = ("open", "read_text", "read_bytes", "write_text", "write_bytes", "unlink")
 _CALL = r"""(\w+)\s*[( ]\s*(['"])((?:\\.|(?!\2).)*)\2(?:\s*,\s*['"]([wa]))?"""
 _PRINTED = r"""(?x) \b(?:log|print|puts|p|pp|say|stringify) \s*[(\ ]\s* (?:process\.env|\$?ENV|%ENV)\b
     (?:[.\[{]['"]?(\w+))?"""
@@ -69,26 +70,23 @@ def _in_python(code: str) -> tuple[list[Use], list[str]]:
     """Also the environment variables that it prints, where an empty name is all of them."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
+            nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, MemoryError):
         return [], []
     uses: list[Use] = []
     printed: list[str] = []
-    for node in calls:
+    assigned = {_name(each.targets[0]): each.value for each in nodes if isinstance(each, ast.Assign)}
+    for node in (each for each in nodes if isinstance(each, ast.Call)):
         name = _name(node.func)
         if name in ("print", "pprint"):
             printed += (each for argument in node.args for each in _variables(argument))
         owner = node.func.value if isinstance(node.func, ast.Attribute) else None
-        arguments = [owner, *node.args] if isinstance(owner, ast.Call) else node.args
-        is_method = name in ("write", "read", "remove", "delete") and "os.remove" not in ast.unparse(
-            node.func
-        )
-        if arguments and not is_method and (first := _literal(arguments[0])):
-            modes = (
-                _literal(each)
-                for each in [*arguments[1:2], *(k.value for k in node.keywords if k.arg == "mode")]
-            )
-            uses.append((name, first, any(set(mode) & set("wax+") for mode in modes)))
+        is_of_module = owner is None or _name(owner) in ("os", "shutil", "subprocess", "io", "codecs")
+        given = node.args if is_of_module or owner is None else [owner, *node.args]
+        arguments = [assigned.get(each.id, each) if isinstance(each, ast.Name) else each for each in given]
+        if arguments and (is_of_module or name in _OF_A_PATH) and (first := _literal(arguments[0])):
+            modes = [*arguments[1:2], *(each.value for each in node.keywords if each.arg == "mode")]
+            uses.append((name, first, any(set(_literal(mode)) & set("wax+") for mode in modes)))
     return uses, printed
 
 

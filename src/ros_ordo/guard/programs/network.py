@@ -23,6 +23,8 @@ def _curl(call: Invocation) -> str:
     call.act.read(*files, *options.values("-T --upload-file"))
     call.act.read(*(each.removeprefix("file://") for each in options.operands if each.startswith("file://")))
     call.act.write(*options.values("-o --output"))
+    if options.has("-v --verbose") and any(map(is_secret, options.values("-H --header -u --user"))):
+        call.act.alarm("secrets", "with --verbose it would print a secret in its headers")
     return _request(call, options, [] if options.has("-G --get") else sent, options.values("-X --request"))
 
 

@@ -17,9 +17,7 @@ _LOOKING = (
     "ordo (current|check-handoff|brief|effects|list|show|calibration|stats|report|export|verify|schema"
     "|example)|task (status|context|request|list|workflow)|guard (explain|log|grants)|completion .*"
 )
-_HANDING_OVER = (
-    "ordo (handoff|brief|effects)|task (handoff|submit|decide|ask|status|context)|capture decision"
-)
+_HANDING_OVER = f"{_LOOKING}|ordo handoff|task (handoff|submit|decide|ask)|capture decision"
 
 
 def ros(call: Invocation) -> str:
@@ -29,6 +27,7 @@ def ros(call: Invocation) -> str:
     command = f"{group} {name}"
     if not name or arguments[:1] in (["--help"], ["-h"]):
         act.has_effect("exec" if group == "mcp" else "read")
+        act.serves_handoff = group != "mcp"
         return UNKNOWN
     if command == "capture effect":
         options, first = Options(arguments, _EFFECT_VALUES, leading=True), len(call.shell.acts)

@@ -33,7 +33,7 @@ def _copy_through(call: Invocation) -> str:
     options = call.options("" if call.name == "cat" else "-n -c -k -t -o")
     files = [each for each in options.operands if each != "-"]
     call.act.read(*files)
-    call.act.write(*options.values("-o"))
+    call.act.write(*options.values("-o"), *files[1:] * (call.name == "uniq"))
     piped = "".join(
         each.removeprefix("/dev/fd/") if each.startswith("/dev/fd/") else UNKNOWN for each in files
     )
@@ -54,12 +54,19 @@ def _grep(call: Invocation) -> str:
     if options.has("-q -c -l -L --quiet --count --files-with-matches --files-without-match"):
         return UNKNOWN
     call.act.read(*files, *(each for each in options.values("--include -g --glob") if each[:1] != "!"))
+    if (options.has("-r -R --recursive") or options.has("--hidden -u")) and not options.has(
+        "--include -g -t"
+    ):
+        # A search of the home folder goes through its keys.
+        call.act.read(
+            *("~/.ssh" for each in files if os.path.normpath(call.act.place(each)) == call.act.place("~"))
+        )
     if files:
         return call.passed_on()
     if ENVIRONMENT in call.stdin:
         return ENVIRONMENT if options.has("-v -f -A -B -C") or any(map(_finds_secrets, patterns)) else UNKNOWN
     # Some of the lines are no longer all of a folder.
-    return re.sub(r"(?m)(^|/)\*$", rf"\1{UNKNOWN}", call.stdin)
+    return re.sub(r"(?m)(^|/)(\*\*/)?\*$", rf"\1{UNKNOWN}", call.stdin)
 
 
 def _finds_secrets(pattern: str) -> bool:

@@ -1,6 +1,7 @@
 """The subcommands of registries, clouds and forges that change something there, or that print a secret."""
 
 import re
+from itertools import dropwhile
 
 from ros_ordo.guard.programs.invocation import Invocation
 from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET
@@ -25,6 +26,7 @@ _EXTERNAL = _table(
         r"|run (rerun|cancel)|(secret|variable) set|(issue|release|repo|gist|run|secret|variable) delete)",
         "npm pnpm yarn bun": r"^(npm )?(publish|unpublish|deprecate|dist-tag (add|rm))|^(run )?deploy",
         "cargo poetry uv hatch flit pdm rye maturin lerna changeset vsce deno jsr": r"^(publish|yank)",
+        "mkdocs": "^gh-deploy",
         "twine": "^upload",
         "gem": "^(push|yank)",
         "dotnet nuget": "^(nuget )?push",
@@ -121,12 +123,11 @@ def consult(call: Invocation) -> str | None:
         )
     ):
         return SECRET
-    if (
-        name in ("docker", "podman", "kubectl")
-        and "exec" in call.arguments
-        and call.arguments[-1] in ("env", "printenv")
-    ):
-        return ENVIRONMENT
+    if name in ("docker", "docker-compose", "podman", "kubectl") and "exec" in call.arguments:
+        shown = list(dropwhile(lambda word: word not in ("cat", "head", "tail"), call.arguments))
+        call.act.read(*shown[1:])
+        if call.arguments[-1] in ("env", "printenv"):
+            return ENVIRONMENT
     return ":" if name in _INITIALIZERS.split() else None
 
 

@@ -27,9 +27,9 @@ def parse(script: str, heredocs: list[Heredoc], deadline: float) -> Node:
     """Each here-document is moved to `heredocs`, and becomes input from a file named `HEREDOC` and its index.
 
     The grammar fails on a pipe, a list or a second document on the opening line, and misses substitutions
-    in the body. It also runs some lines into the next.
+    in the body. It also runs some lines into the next, and knows no base before a variable.
     """
-    source = script.encode(errors="replace")
+    source = re.sub(rb"\b10#(?=\$)", b"", script.encode(errors="replace"))
     while time.monotonic() < deadline:
         tree = tree_of(source)
         repaired = _repaired(tree, source, heredocs) if b"\n" in source or b"<<" in source else None

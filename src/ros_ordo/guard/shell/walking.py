@@ -47,6 +47,10 @@ class Shell:
         variables |= {"PWD": folder, "SHELL": "sh", "USER": os.environ.get("USER") or UNKNOWN}
         self.words = Words(variables, self._substitute)
         self.has_pipefail = False
+        # What `<` gives the command at hand.
+        self.input_files: list[str] = []
+        # For each folder, the git branch that the line has switched to.
+        self.branches: dict[str, str] = {}
         # Whether the line's exit code shows a failure of the command at hand, and whether && or || follows.
         self.is_decisive, self.is_in_list = True, False
         self._is_conditional = False
@@ -176,6 +180,7 @@ class Shell:
                 targets += [place] * (place != "/dev/null")
         act = self._new_act(words) if sources or targets else None
         if node is None or node.type == "command":
+            self.input_files = sources
             output = self.run(words, stdin)
         else:
             output = self._compound(node, node.named_children, stdin)

@@ -118,6 +118,8 @@ class Words:
         if operator.endswith(("-", "=")) and value in ("", UNKNOWN):
             # The agent's shell starts afresh, so a variable that the line does not set is most likely unset.
             return others or value
+        if operator == ":?" and value == UNKNOWN:
+            return UNKNOWN * 2  # At least it is not empty.
         return value if operator in ("", ":-", "-", ":=", "=", ":?", "?") else obscured(value)
 
     def variable(self, name: str) -> str:
