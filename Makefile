@@ -1,8 +1,9 @@
+VERSION := $(shell cat .python-version)
 ifeq ($(OS),Windows_NT)
-PYTHON ?= python
+PYTHON ?= py -$(VERSION)
 BIN := .venv/Scripts
 else
-PYTHON ?= python3
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 endif
 READY := .venv/.ready
@@ -34,12 +35,11 @@ screenshot: demo
 
 lock: $(READY)
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version $(VERSION) --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml --output-file requirements-dev.lock
 
-$(READY): pyproject.toml requirements-dev.lock
-	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: make PYTHON=python3.11')"
-	$(PYTHON) -m venv .venv
+$(READY): .python-version pyproject.toml requirements-dev.lock
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.lock
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q src

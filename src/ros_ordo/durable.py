@@ -68,7 +68,7 @@ def sync(paths: Iterable[str], flush: Callable[[int], None] = _flush) -> None:
     for path in paths:
         try:
             descriptor = os.open(path, _OPEN_TO_SYNC)
-        except (FileNotFoundError, PermissionError):
+        except FileNotFoundError, PermissionError:
             # Nothing that we wrote lies directly in a folder that is absent or closed to us.
             continue
         try:

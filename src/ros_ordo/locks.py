@@ -24,7 +24,7 @@ else:
 def try_lock(descriptor: int) -> bool:
     try:
         _set(descriptor, held=True)
-    except (BlockingIOError, PermissionError):
+    except BlockingIOError, PermissionError:
         return False
     return True
 

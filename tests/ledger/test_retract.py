@@ -123,7 +123,7 @@ def runs(ledger):
     try:
         with capture.effect("deploy", ledger=ledger):
             return True
-    except (capture.EffectUnsettled, capture.AlreadySucceeded):
+    except capture.EffectUnsettled, capture.AlreadySucceeded:
         return False
 
 

@@ -1,7 +1,5 @@
 """What the context managers share: both work in plain code and in asyncio."""
 
-from __future__ import annotations
-
 import logging
 from abc import ABC, abstractmethod
 from types import TracebackType

@@ -89,7 +89,7 @@ def _fate(place: str, entry: Tracked) -> str:
         return "files that git assumes unchanged"
     try:
         status = os.lstat(place)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return _DELETED
     except OSError:
         return _UNREADABLE

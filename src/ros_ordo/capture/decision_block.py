@@ -1,7 +1,5 @@
 """A context manager that records the decision made inside it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Unpack

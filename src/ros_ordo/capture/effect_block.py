@@ -1,7 +1,5 @@
 """A context manager whose block runs only if the effect has not happened before."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ros_ordo import Ledger, RosError, UsageError

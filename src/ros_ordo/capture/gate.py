@@ -1,7 +1,5 @@
 """Lets an effect start only when no earlier attempt can have gone through, and records how it ends."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """All that is known of one effect, under that effect's lock."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Coroutine
 from datetime import datetime

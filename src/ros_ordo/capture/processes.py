@@ -1,7 +1,5 @@
 """Runs a command as if nothing stood between it and its caller."""
 
-from __future__ import annotations
-
 import os
 import signal
 import subprocess

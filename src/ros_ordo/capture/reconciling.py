@@ -1,7 +1,5 @@
 """Records what a person or a probe found out about an attempt."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
@@ -91,7 +89,7 @@ def _named(attempts: Sequence[Attempt], attempted_at: str) -> Attempt:
     try:
         moment = datetime.fromisoformat(attempted_at)
         (attempt,) = (each for each in attempts if datetime.fromisoformat(each["attemptedAt"]) == moment)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise UnknownReference(
             f"no attempt was made at {quoted(attempted_at)}. These were:\n{described(attempts)}"
         ) from None

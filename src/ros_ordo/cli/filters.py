@@ -39,7 +39,7 @@ def filter_options(names: Iterable[str] = _MEANINGS) -> list[click.Option]:
     ]
 
 
-def warn_if_absent(ledger: "Ledger") -> None:
+def warn_if_absent(ledger: Ledger) -> None:
     """An empty answer from the wrong folder would pass for a true one."""
     if not ledger.exists():
         report(

@@ -1,7 +1,5 @@
 """The command that runs workers."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from ros_ordo.cli.options import FOUND_SOMETHING, persist_options

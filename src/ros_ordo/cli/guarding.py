@@ -1,7 +1,5 @@
 """The commands of `ros guard`."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Callable, Sequence

@@ -72,11 +72,11 @@ def given(option: str) -> str | None:
     return value
 
 
-def open_ledger() -> "Ledger":
+def open_ledger() -> Ledger:
     return opened(given("root"), given("store"), given("ledger"))
 
 
-def opened(root: str | None, store: str | None, name: str | None) -> "Ledger":
+def opened(root: str | None, store: str | None, name: str | None) -> Ledger:
     from ros_ordo.ledger.api import Ledger
 
     ledger = Ledger(root, store=store, name=name)
@@ -89,7 +89,7 @@ def file_argument(name: str) -> str:
     return os.path.join(given("root") or "", name)
 
 
-def input_argument(name: str) -> "Input":
+def input_argument(name: str) -> Input:
     from ros_ordo.ledger.inputs import FilePath
 
     if not name.strip():

@@ -54,7 +54,7 @@ def check_option() -> click.Option:
     )
 
 
-def show_status(task: "Task", as_json: bool) -> bool:
+def show_status(task: Task, as_json: bool) -> bool:
     """Return whether the task is forked."""
     from ros_ordo.cli.streams import show_result
     from ros_ordo.render import tasks

@@ -1,7 +1,5 @@
 """The commands that move a task. Those with nothing else to tell print its status."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The commands that show a task, a workflow or a schema."""
 
-from __future__ import annotations
-
 import json
 from typing import TYPE_CHECKING
 

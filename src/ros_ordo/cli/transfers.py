@@ -1,7 +1,5 @@
 """The commands that add what another ledger, or another commit, has."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 import click

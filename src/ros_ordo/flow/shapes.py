@@ -1,9 +1,8 @@
 """The one declaration of `.ros/flow.yaml`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from ros_ordo.tasks.shapes import Command, ExitCodes, Name, OptionalName, Seconds
 

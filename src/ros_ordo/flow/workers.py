@@ -1,7 +1,5 @@
 """Finds the worker of a stage, and gives it one request."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess

@@ -1,7 +1,5 @@
 """How figures and names are spelled for people, alike in a terminal, in Markdown and on the page."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any

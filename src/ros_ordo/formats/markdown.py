@@ -1,9 +1,7 @@
 """An overview as GitHub's Markdown. Recorded text stands only in code spans."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from ros_ordo.formats import figures
 from ros_ordo.projections.brief_items import miss, span
@@ -20,7 +18,6 @@ if TYPE_CHECKING:
     from ros_ordo.projections.stats import Stats
     from ros_ordo.records.shapes import Search
 
-Item = TypeVar("Item")
 
 LIMITS = Limits(decisions=0, groups=50, items=10, characters=200, details=5)
 # GitHub drops a step's summary past 1 MiB, and the step may add to it.
@@ -75,7 +72,9 @@ def _measures(overview: Overview) -> Iterator[str]:
     yield from _table(header, [_cost_row(group, overview.limits) for _, group in groups.shown])
 
 
-def _items(title: str, excerpt: Excerpt[Item], line: Callable[[Item], str], command: str) -> Iterator[str]:
+def _items[Item](
+    title: str, excerpt: Excerpt[Item], line: Callable[[Item], str], command: str
+) -> Iterator[str]:
     yield f"\n### {title}: {excerpt.total}" + "\n" * bool(excerpt.total)
     yield from (f"- {line(item)}" for item in excerpt.shown)
     if excerpt.left_out:

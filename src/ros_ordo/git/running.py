@@ -32,7 +32,7 @@ def ask(
 
 def start(
     folder: str, arguments: Sequence[str], settings: Mapping[str, str] | None
-) -> "subprocess.Popen[bytes]":
+) -> subprocess.Popen[bytes]:
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     try:
         return subprocess.Popen(
@@ -49,7 +49,7 @@ def start(
         ) from error
 
 
-def finish(process: "subprocess.Popen[bytes]", stdin: bytes = b"") -> Answer:
+def finish(process: subprocess.Popen[bytes], stdin: bytes = b"") -> Answer:
     output, complaint = process.communicate(stdin)
     return Answer(output, inert(" ".join(complaint.decode(errors="replace").split())), process.returncode)
 

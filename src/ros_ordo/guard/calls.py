@@ -1,7 +1,5 @@
 """One tool call, in terms that no longer depend on the agent."""
 
-from __future__ import annotations
-
 import os
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
@@ -39,4 +37,4 @@ def _starts_with(act: Act, patterns: list[str]) -> bool:
     if words and "/" not in patterns[0]:
         words[0] = words[0].rpartition("/")[2]
     wanted = [pattern.removeprefix("./") for pattern in patterns]
-    return len(words) >= len(wanted) and all(map(fnmatchcase, words, wanted))
+    return len(words) >= len(wanted) and all(map(fnmatchcase, words, wanted, strict=False))

@@ -1,7 +1,5 @@
 """A person's "always allow": for one command or tool, in one checkout, until a set time."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict

@@ -123,7 +123,9 @@ class Places:
                 and any(fnmatchcase(each, pattern) for each in inside)
             )
         is_above = (
-            with_contents and _covers(place, target) and (os.path.exists(target) or place.endswith("/.ros"))
+            with_contents
+            and _covers(place, target)
+            and (os.path.exists(target) or place == os.path.dirname(target) != f"{self.root}/.git")
         )
         return is_above or _is_under(place, target) or f"{place}/ordo" == target
 
@@ -202,7 +204,7 @@ def _fits(pattern: str, name: str) -> bool:
 
 
 def _overlap(place: str, target: str) -> bool:
-    return all(map(_fits, place.rstrip("/").split("/"), target.rstrip("/").split("/")))
+    return all(map(_fits, place.rstrip("/").split("/"), target.rstrip("/").split("/"), strict=False))
 
 
 def _covers(place: str, target: str) -> bool:

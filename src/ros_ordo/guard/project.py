@@ -1,7 +1,5 @@
 """The project that a call concerns, and its policy."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from functools import cached_property

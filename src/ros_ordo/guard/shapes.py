@@ -1,9 +1,8 @@
 """The one declaration of `.ros/guard.yaml`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 Answer = Literal["pass", "ask", "deny"]
 Effect = Literal["read", "write", "exec", "external"]

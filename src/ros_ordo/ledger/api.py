@@ -1,7 +1,5 @@
 """`Ledger`, the class that the commands wrap."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast

@@ -1,7 +1,5 @@
 """Finds attempts at effects. The index picks them out, and their files give the answer."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, KeysView
 from functools import cache
 from typing import TYPE_CHECKING, cast

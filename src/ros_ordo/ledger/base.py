@@ -1,7 +1,5 @@
 """What every operation of a `Ledger` starts from."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

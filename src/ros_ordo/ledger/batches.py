@@ -31,7 +31,7 @@ class Batch:
         self._keep_going = intake.keep_going
         self._is_plain = False
 
-    def write(self, inputs: "Input | Iterable[Input]") -> BatchReceipt:
+    def write(self, inputs: Input | Iterable[Input]) -> BatchReceipt:
         tasks = batched(self._records(inputs), _size_of, _RECORDS_IN_A_TASK, _CHUNK_BYTES)
         admissions = on_every_core(partial(admit, self._kind, self._intake.store.summarize), tasks)
         with reporting_io("read the input"), closing(admissions):
@@ -51,7 +51,7 @@ class Batch:
             )
         return receipt
 
-    def _records(self, inputs: "Input | Iterable[Input]") -> Iterator[Given]:
+    def _records(self, inputs: Input | Iterable[Input]) -> Iterator[Given]:
         positions = count()
         for number, (source, in_folder) in enumerate(each_input(inputs), 1):
             file, self._is_plain = f"input {number}", False

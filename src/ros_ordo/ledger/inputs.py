@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
-from typing import IO, TypeAlias, cast
+from typing import IO, cast
 
 from ros_ordo.errors import InvalidInput, UsageError, reporting_io
 from ros_ordo.quoting import inert, quoted
 from ros_ordo.records.codec import MAX_RECORD_BYTES
 
-Input: TypeAlias = "Mapping[str, object] | bytes | str | os.PathLike[str] | IO[bytes]"
+type Input = Mapping[str, object] | bytes | str | os.PathLike[str] | IO[bytes]
 
 
 _RECORD_FILES = (".json", ".jsonl", ".ndjson")
@@ -28,7 +28,7 @@ class FilePath(os.PathLike[str]):
         return self._path
 
 
-def each_input(inputs: "Input | Iterable[Input]") -> Iterator[tuple[Input, bool]]:
+def each_input(inputs: Input | Iterable[Input]) -> Iterator[tuple[Input, bool]]:
     """Yield each input, a folder as its files, and whether it came from a folder."""
     is_one = (
         isinstance(inputs, Mapping | str | bytes)

@@ -1,7 +1,5 @@
 """Holds records until they are published, so that a batch's size does not decide its memory."""
 
-from __future__ import annotations
-
 import io
 import marshal
 from collections.abc import Iterator

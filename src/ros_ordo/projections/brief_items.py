@@ -1,7 +1,5 @@
 """The lines of a brief. Recorded text stands only in code spans on one line, so it can forge nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

@@ -85,7 +85,7 @@ def calibration_of(group: Group, columns: Columns, positions: Sequence[int]) -> 
         "meanConfidence": whole["meanConfidence"],
         "brier": squared_errors / labelled if labelled else None,
         "ece": gaps / labelled if labelled else None,
-        "bins": list(map(_bin, _EDGES, _EDGES[1:], binned)),
+        "bins": list(map(_bin, _EDGES, _EDGES[1:], binned, strict=False)),
     }
 
 

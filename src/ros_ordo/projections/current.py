@@ -1,7 +1,5 @@
 """The current view. Authority is what the caller declares, and recency never stands in for it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The state of each attempt at an effect. A later attempt closes no earlier one; no text is interpreted."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 

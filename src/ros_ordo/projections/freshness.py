@@ -1,7 +1,5 @@
 """Whether a handoff still holds, from the reasons against it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 

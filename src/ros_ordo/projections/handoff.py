@@ -1,7 +1,5 @@
 """The handoff: the caller's own statements, tied to a revision and to a resolution's state."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -1,8 +1,6 @@
 """All that a report shows, in whichever format."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ros_ordo.records.kinds import JsonObject
 
@@ -12,10 +10,8 @@ if TYPE_CHECKING:
     from ros_ordo.projections.stats import Stats
     from ros_ordo.projections.timeline import Timeline
 
-Item = TypeVar("Item")
 
-
-class Excerpt(NamedTuple, Generic[Item]):
+class Excerpt[Item](NamedTuple):
     shown: list[Item]
     total: int
 

@@ -1,9 +1,8 @@
 """The one declaration of each output. Consumers refuse unknown members, so a new one needs a new version."""
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from ros_ordo.records.shapes import Assessment, Resolution, Timestamp
 

@@ -96,7 +96,7 @@ def peek_reference(kind: Kind, member: str, data: bytes) -> str | None:
         reference = document[member]
         if document["schema"] == kind.schema and document["schemaVersion"] == kind.version:
             return reference if type(reference) is str else None
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         pass
     return None
 

@@ -28,7 +28,7 @@ class Difference(NamedTuple):
         values = self[1:]
         if isinstance(self.first, str) and isinstance(self.second, str):
             # Long texts are cut short, and must not be cut before they part.
-            skipped = sum(takewhile(bool, map(eq, self.first, self.second))) - _CONTEXT
+            skipped = sum(takewhile(bool, map(eq, self.first, self.second, strict=False))) - _CONTEXT
             if skipped > _CONTEXT:
                 values = (f"...{self.first[skipped:]}", f"...{self.second[skipped:]}")
         first, second = ("nothing" if value is _ABSENT else quoted(value) for value in values)

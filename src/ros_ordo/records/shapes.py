@@ -4,10 +4,9 @@
 because importing pydantic takes longer than the rest of a command.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from pydantic import AfterValidator, Field
-from typing_extensions import TypedDict
 
 from ros_ordo.records.identity import NAME_PATTERN
 from ros_ordo.records.timestamps import normalize_timestamp

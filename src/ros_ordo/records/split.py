@@ -68,13 +68,13 @@ def split(head: bytes, rest: Iterator[bytes]) -> Iterator[Member]:
         raise _last_read(faults[0], text.line)
 
 
-def _next_record(text: "_Cursor") -> re.Pattern[bytes]:
+def _next_record(text: _Cursor) -> re.Pattern[bytes]:
     """What ends text that does not parse: a line that is indented no deeper, and could not continue it."""
     start = rb"[{\[]" if text.starts_with(_INDENTED_OBJECT) else rb'[^\s}\],"]'
     return re.compile(rb"\n[ \t]{0,%d}(?:\xef\xbb\xbf)?%b" % (min(text.indent, _DEEPEST_INDENT), start))
 
 
-def _items(text: "_Cursor") -> Iterator[Member]:
+def _items(text: _Cursor) -> Iterator[Member]:
     text.take(1)
     if text.peek() == b"]":
         text.take(1)

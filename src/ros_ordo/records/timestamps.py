@@ -39,7 +39,7 @@ def normalize_timestamp(text: str) -> str:
             normalized = f"{moment.isoformat()[:19]}.{ticks:07}{offset}"
         if moment.year in (1, 9999):
             moment.astimezone(UTC)  # The original cannot read an instant outside these years.
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"is no time on the calendar; it {_FORM}") from None
     return normalized
 

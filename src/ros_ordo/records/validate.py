@@ -121,7 +121,7 @@ def _missing(name: str, parent: JsonObject) -> str:
     return f"is missing (found {quoted(other)}; names are exact)" if other else "is missing"
 
 
-def _fault(detail: "ErrorDetails") -> str:
+def _fault(detail: ErrorDetails) -> str:
     if detail["type"] == "missing":
         return _missing(str(detail["loc"][-1]), detail["input"])
     template = EXPECTATIONS.get(detail["type"])

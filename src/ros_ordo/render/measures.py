@@ -1,7 +1,5 @@
 """Calibration and stats for a terminal, a block for each group."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Lists of records, and one record with its links, for a terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 

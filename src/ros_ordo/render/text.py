@@ -1,7 +1,5 @@
 """Plain text for a terminal. Recorded text is made inert here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 

@@ -1,12 +1,10 @@
 """What the operations ask of a store. Paths are relative to the ledger, and are the same in every store."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ros_ordo.errors import DamagedLedger, UnsupportedVersion, UsageError
 from ros_ordo.records.codec import encode
@@ -34,8 +32,6 @@ if TYPE_CHECKING:
 
         def close(self) -> None: ...
 
-
-Result = TypeVar("Result")
 
 NAMES_AT_ONCE = 1_000
 
@@ -106,7 +102,7 @@ class Store(ABC):
     def table(self, spec: TableSpec) -> Rows: ...
 
     @abstractmethod
-    def in_parts(
+    def in_parts[Result](
         self, kind: Kind, names: list[str], work: Callable[[Iterator[Held]], Result]
     ) -> Iterator[Result]:
         """Read many records with no index, and do some work on each part of them, in order."""

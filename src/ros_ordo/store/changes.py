@@ -51,7 +51,7 @@ def since(
             present = stamps.stamp_all(folder, unread)
             if raw_folder and (raw_names := scanning.json_files(raw_folder)):
                 raw = dict(zip(raw_names, stamps.stamp_all(raw_folder, raw_names), strict=True))
-                present = list(map(stamps.of_both, present, map(raw.get, unread)))
+                present = list(map(stamps.of_both, present, map(raw.get, unread), strict=True))
             is_known = list(map(set(known).__contains__, present))
             unread, kept = list(compress(unread, map(not_, is_known))), list(compress(present, is_known))
     return unread, kept, set() if len(kept) == len(known) else set(known).difference(kept)

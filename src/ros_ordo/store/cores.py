@@ -5,10 +5,6 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
-from typing import TypeVar
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 FROM_TASKS = 6
 _MOST_WORKERS = 8
@@ -19,7 +15,7 @@ def in_tasks(names: list[str]) -> list[list[str]]:
     return [names[at : at + _NAMES_IN_A_TASK] for at in range(0, len(names), _NAMES_IN_A_TASK)]
 
 
-def batched(
+def batched[Task](
     items: Iterable[Task], size_of: Callable[[Task], int], most_items: int, most_bytes: int
 ) -> Iterator[list[Task]]:
     batch: list[Task] = []
@@ -34,7 +30,7 @@ def batched(
         yield batch
 
 
-def on_every_core(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+def on_every_core[Task, Result](work: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result]:
     """Results come in order, and only a few tasks are taken ahead of them."""
     tasks = iter(tasks)
     first = list(islice(tasks, FROM_TASKS))

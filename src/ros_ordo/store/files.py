@@ -1,7 +1,5 @@
 """The store of files under `.ros/ordo`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -10,7 +8,7 @@ from typing import TYPE_CHECKING
 from ros_ordo.records.copies import Copies
 from ros_ordo.records.kinds import Kind
 from ros_ordo.store import reading, writing
-from ros_ordo.store.base import Result, Store
+from ros_ordo.store.base import Store
 from ros_ordo.store.layout import Layout
 from ros_ordo.store.reading import Held
 from ros_ordo.store.writing import Draft
@@ -68,14 +66,16 @@ class FileStore(Store):
 
         return Table(self.layout, spec)
 
-    def in_parts(
+    def in_parts[Result](
         self, kind: Kind, names: list[str], work: Callable[[Iterator[Held]], Result]
     ) -> Iterator[Result]:
         from ros_ordo.store.cores import in_tasks, on_every_core
 
         return on_every_core(partial(self._work_on, kind, work), in_tasks(names))
 
-    def _work_on(self, kind: Kind, work: Callable[[Iterator[Held]], Result], names: list[str]) -> Result:
+    def _work_on[Result](
+        self, kind: Kind, work: Callable[[Iterator[Held]], Result], names: list[str]
+    ) -> Result:
         from ros_ordo.store import scanning
 
         return work(held for held, _ in scanning.held_records(self.layout, kind, names, 0))

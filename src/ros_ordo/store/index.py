@@ -5,8 +5,6 @@ piece carries a checksum, because SQLite does not notice a wrong byte inside a v
 needless.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from contextlib import closing, suppress
@@ -75,7 +73,7 @@ class Index:
                 successor.commit()
             self.close()  # Windows replaces no file that is open.
             os.replace(staged, self._path)
-        except (OSError, sqlite3.Error, UnicodeError):
+        except OSError, sqlite3.Error, UnicodeError:
             # If the old file was the cause, it would be so every time.
             self.close()
             with suppress(OSError):

@@ -45,7 +45,7 @@ class Inspection:
         # The path of each assessment, with the id of its resolution.
         self.references: list[tuple[str, str]] = []
 
-    def absorb(self, part: "Inspection", store: Store) -> None:
+    def absorb(self, part: Inspection, store: Store) -> None:
         self.findings += part.findings
         self.digests |= part.digests
         self.rebuildable += part.rebuildable

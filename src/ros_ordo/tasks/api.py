@@ -1,7 +1,5 @@
 """`Task`, whose methods are the commands of `ros task`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
@@ -124,7 +122,7 @@ def list_tasks(root: Root = None) -> list[Summary]:
 def _summary(chain: Chain) -> Summary:
     try:
         first, *others = chain.sides()
-    except (DamagedTask, UnsupportedVersion, UnknownReference):
+    except DamagedTask, UnsupportedVersion, UnknownReference:
         return {"task": chain.task, "state": "damaged", "workflow": None, "goal": None}
     history = History(first)
     return {

@@ -1,7 +1,5 @@
 """What every operation of a `Task` starts from."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -4,8 +4,6 @@ Replacing `provenance.json` is the one step that promotes. What it supersedes st
 and is cleared away afterwards.
 """
 
-from __future__ import annotations
-
 import os
 from typing import TYPE_CHECKING, NamedTuple
 

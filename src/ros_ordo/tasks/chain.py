@@ -56,7 +56,7 @@ class Chain:
     def files_in(self, folder: str) -> list[str]:
         try:
             return sorted(os.listdir(self.place(f"{self.folder}/{folder}")))
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return []
 
     def exists(self) -> bool:
@@ -144,7 +144,7 @@ def parse_stored(path: str, data: bytes, kind: str | None = None) -> Any:
         if document["schemaVersion"] != 1 or kind not in CORE_SCHEMAS:
             raise UnsupportedVersion(f"{path} was written by a later release. Upgrade ros-ordo.")
         return _validator(kind).validate_python(document)
-    except (orjson.JSONDecodeError, ValidationError, KeyError, TypeError):
+    except orjson.JSONDecodeError, ValidationError, KeyError, TypeError:
         raise DamagedTask(f"{path} is not as ros wrote it. {RESTORE}") from None
 
 

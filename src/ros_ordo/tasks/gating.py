@@ -1,7 +1,5 @@
 """Runs what a gate checks for itself: the output's schema, and the commands."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess

@@ -1,7 +1,5 @@
 """Turns a task's context into a handoff that the ledger records."""
 
-from __future__ import annotations
-
 import os
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What a line of events adds up to. Nothing here reads a file or a clock."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 from ros_ordo.errors import UnknownReference

@@ -28,7 +28,7 @@ def listed(folder: str) -> list[str]:
     """The entries of a folder that are names, which leaves out what editors and git put there."""
     try:
         return sorted(filter(is_name, os.listdir(folder)))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return []
 
 

@@ -28,7 +28,7 @@ def schema_faults(schema: dict[str, Any]) -> Iterator[tuple[Path, str]]:
     for path, reference in _references(schema, ()):
         try:
             is_schema = isinstance(resolver.lookup(reference).contents, dict | bool)
-        except (Unresolvable, ValueError, TypeError):
+        except Unresolvable, ValueError, TypeError:
             is_schema = False
         if not is_schema:
             yield path, f"is {quoted(reference)}, which is no schema within this one"

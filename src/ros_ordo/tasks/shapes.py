@@ -3,10 +3,9 @@
 As for the records, `make generate` derives the JSON Schemas and `core_schemas.py` from these.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from ros_ordo.tasks.names import NAME, SUFFIX
 

@@ -67,7 +67,7 @@ class Stages(Base):
             if standing[stage].state != "skipped":
                 self._append(standing, "skipped", stage=stage, reason=reason)
 
-    def gate(self, stage: str, *, say: "Say" = lambda _: None) -> "Verdict":
+    def gate(self, stage: str, *, say: Say = lambda _: None) -> Verdict:
         """Run the stage's checks, and record whether its artifact is accepted. `say` hears of any wait."""
         from ros_ordo.tasks.verdicts import verdict_of
 
@@ -81,7 +81,7 @@ class Stages(Base):
             assert verdict
             return verdict_of(self.chain, verdict, self._observe(history))
 
-    def _judge(self, standing: Standing, stage: str, say: "Say") -> History:
+    def _judge(self, standing: Standing, stage: str, say: Say) -> History:
         from ros_ordo.tasks.gating import examine, machine_lock
 
         doing = f"run the gate of {stage}"

@@ -1,7 +1,5 @@
 """Where each stage stands, given the events and the files as they are now. Every rule reads it from here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 

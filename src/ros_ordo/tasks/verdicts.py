@@ -1,7 +1,5 @@
 """A gate's verdict, as its caller and as the ledger get it."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Reads a workflow, and the repository's configuration of tasks."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Mapping

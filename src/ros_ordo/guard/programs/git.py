@@ -110,9 +110,8 @@ def _discards(act: Act, command: str, options: Options) -> bool:
     if command == "checkout":
         # One word is a branch, unless a file has that name or no branch could.
         word = operands[0] if operands and not options.has("-b -B --orphan") else ""
-        is_path = re.search(r"^\.|\*|/$|^:", word) or (
-            word and os.path.lexists(act.place(word)) and not has_branch(act.folder, word)
-        )
+        is_like_file = word and (os.path.lexists(act.place(word)) or re.search(r"\.([a-z]{2,5}|c|h)$", word))
+        is_path = re.search(r"^\.|\*|/$|^:", word) or (is_like_file and not has_branch(act.folder, word))
         names_paths = options.after_dashes or len(operands) > 1 or is_path or options.has("-p --patch")
         return is_forced or (bool(names_paths) and not options.has("--ours --theirs --merge -m"))
     if command == "restore":

@@ -71,7 +71,7 @@ def _in_python(code: str) -> tuple[list[Use], list[str]]:
     try:
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError, MemoryError):
+    except SyntaxError, ValueError, MemoryError:
         return [], []
     uses: list[Use] = []
     printed: list[str] = []

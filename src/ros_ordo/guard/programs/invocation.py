@@ -1,7 +1,5 @@
 """One simple command, as a handler sees it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 

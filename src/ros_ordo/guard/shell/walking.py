@@ -31,7 +31,7 @@ def acts_of_line(line: str, folder: str, root: str) -> list[Act]:
             raise Unreadable
         if is_secret(shell.script(line, "")):
             whole.alarm("secrets", "it would print a secret")
-    except (Unreadable, RecursionError):
+    except Unreadable, RecursionError:
         whole.alarm("unreadable", "the command is too long or too intricate to follow")
     return [*shell.acts, whole]
 

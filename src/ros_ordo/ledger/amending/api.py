@@ -1,7 +1,5 @@
 """The methods of `Ledger` that get out of a mistake."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import TYPE_CHECKING, cast
 

@@ -1,7 +1,5 @@
 """What a handoff rests on in the ledger, and the recording that keeps that."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast

@@ -1,7 +1,5 @@
 """Gathers what goes into a brief."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, cast
 
 from ros_ordo.ledger.catalog import Catalog

@@ -1,7 +1,5 @@
 """Finds the handoff that a caller means, and judges it against the ledger and the repository as they are."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 

@@ -1,7 +1,5 @@
 """Judges a handoff that was never recorded by the only thing that it offers: its revision."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

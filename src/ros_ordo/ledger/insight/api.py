@@ -1,7 +1,5 @@
 """The methods of `Ledger` that answer questions about the history."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from typing import IO, TYPE_CHECKING, Any, Unpack

@@ -1,7 +1,5 @@
 """Records as queries return them: read from their files, each with what keeps it from being misread."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast

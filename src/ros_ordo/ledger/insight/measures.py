@@ -1,14 +1,12 @@
 """Gathers the columns that calibration and stats are computed from."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from ros_ordo.ledger.catalog import Catalog
 from ros_ordo.ledger.insight.filters import conditions
 from ros_ordo.projections.groups import GROUPED_BY, Columns, Group, Verdict, grouped
 from ros_ordo.store.columns import ASSESSMENTS, RESOLUTIONS
-
-Measure = TypeVar("Measure")
 
 
 def decision_columns(catalog: Catalog, filters: Mapping[str, Any], wanted: Sequence[str]) -> Columns:
@@ -19,7 +17,7 @@ def decision_columns(catalog: Catalog, filters: Mapping[str, Any], wanted: Seque
     return dict(zip(names, selected, strict=True)) | {"verdict": verdicts}
 
 
-def of_each_group(
+def of_each_group[Measure](
     catalog: Catalog,
     filters: Mapping[str, Any],
     wanted: Sequence[str],

@@ -1,11 +1,9 @@
 """Gathers an overview of the ledger, and fits it into a report of bounded size."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from heapq import nlargest
-from typing import Any, TypeVar
+from typing import Any
 
 from ros_ordo.ledger.attempts import AttemptKey, Attempts
 from ros_ordo.ledger.catalog import Catalog
@@ -19,9 +17,6 @@ from ros_ordo.projections.timeline import standing_of, timeline_of
 from ros_ordo.records.kinds import ASSESSMENT, RESOLUTION, SEARCH, JsonObject
 from ros_ordo.store.columns import AMENDMENTS, ASSESSMENTS, EFFECTS, SEARCHES
 from ros_ordo.store.conditions import among
-
-Key = TypeVar("Key")
-Item = TypeVar("Item")
 
 _MOST_EVIDENCE = 5
 
@@ -37,7 +32,7 @@ def report(catalog: Catalog, filters: Mapping[str, Any], form: str) -> str:
     return text
 
 
-def _excerpt(
+def _excerpt[Key, Item](
     keys: Sequence[Key], most: int, read: Callable[[Sequence[Key]], Iterable[Item]]
 ) -> Excerpt[Item]:
     return Excerpt(list(read(keys[:most])), len(keys))

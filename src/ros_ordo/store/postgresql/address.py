@@ -26,7 +26,7 @@ def parameters_of(url: str) -> dict[str, Any]:
     is_misread = re.search(r"[@/?].*@", url.partition("://")[2], re.DOTALL)
     try:
         given = None if is_misread or "\0" in url else conninfo_to_dict(url)
-    except (psycopg.Error, UnicodeError):
+    except psycopg.Error, UnicodeError:
         given = None
     if given is None or not re.fullmatch("[0-9,]*", str(given.get("port", ""))):
         raise UsageError(

@@ -1,7 +1,5 @@
 """Reads every row of a ledger for an inspection, and holds what was derived against the records."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -76,5 +74,5 @@ def _settled(cells: bytes | None) -> object:
         return [
             ... if type(cell) is str and not cell.isascii() else cell for cell in orjson.loads(cells or b"")
         ]
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return None

@@ -1,7 +1,5 @@
 """The store whose files are rows of one table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from copy import copy
@@ -11,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ros_ordo.records.copies import TOMBSTONE, Copies
 from ros_ordo.records.kinds import RECORDING, Kind
-from ros_ordo.store.base import NAMES_AT_ONCE, Result, Store
+from ros_ordo.store.base import NAMES_AT_ONCE, Store
 from ros_ordo.store.columns import TableSpec
 from ros_ordo.store.cores import batched, in_tasks, on_every_core
 from ros_ordo.store.layout import SET_ASIDE, Layout, paths_of
@@ -116,12 +114,14 @@ class DatabaseStore(Store):
     def table(self, spec: TableSpec) -> Selection:
         return Selection(self._database, spec)
 
-    def in_parts(
+    def in_parts[Result](
         self, kind: Kind, names: list[str], work: Callable[[Iterator[Held]], Result]
     ) -> Iterator[Result]:
         return on_every_core(partial(self._work_on, kind, work), self.tasks(kind, names))
 
-    def _work_on(self, kind: Kind, work: Callable[[Iterator[Held]], Result], rows: list[Any]) -> Result:
+    def _work_on[Result](
+        self, kind: Kind, work: Callable[[Iterator[Held]], Result], rows: list[Any]
+    ) -> Result:
         return work(
             held for name, *copies in rows if (held := interpret(self.locate, kind, name, Copies(*copies)))
         )
