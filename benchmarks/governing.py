@@ -52,13 +52,13 @@ class Tasks:
             return f"`{group} {name}`{label}", measure(lambda: run(next(operations)), self._runs)
 
         yield row("", "start --goal=Goal --workflow=bugfix", goal="Goal", workflow="bugfix")
+        yield row("", "pin --check=tests=:", checks={"tests": ":"})
         yield row("", "skip reproduce --reason=known", stage="reproduce", reason="known")
         yield row("", "submit fix .ros/draft.md", stage="fix", artifact=str(self._root / ".ros/draft.md"))
         yield row("", "gate fix", stage="fix")
         yield row("", "decide This", text="This")
         yield row("", "ask Why?", text="Why?")
         yield row("", "answer Q1 So", question="Q1", text="So")
-        yield row("", "pin --check=tests=:", checks={"tests": ":"})
         yield row("", "request verify", stage="verify")
         for id in ids:
             Task(id, self._root).submit("verify", b"Checked.")

@@ -151,7 +151,7 @@ COMMANDS = {
         task_command(
             "pin",
             _pin,
-            "Pin the commands of the task's checks anew.\n\nA verification by other commands becomes stale.",
+            "Pin the commands of the task's checks anew.\n\nA verdict by other commands becomes stale.",
             ["ros task pin T1"],
             options=[check_option()],
         ),

@@ -22,8 +22,8 @@ Say = Callable[[str], object]
 
 # How Python, make, npm and cargo say that what they should run is not there. They exit as for a failed test.
 _ABSENT = (
-    r"(?m)\A\S*python[\w.]*: (No module named|can't open file)|\Amake: \*\*\* No (rule to make|targets)"
-    r"|^npm (ERR!|error) (Missing script|code ENOENT)|\Aerror: could not find `Cargo.toml`"
+    r"(?m)\A\S*python[\w.]*: (No module named|can't open file)|\Aerror: could not find `Cargo.toml`"
+    r"|^npm (ERR!|error) (Missing script|code ENOENT)|^make(\[\d+\])?: \*\*\* No (rule to make|targets)"
 )
 
 
