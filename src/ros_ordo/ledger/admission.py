@@ -1,8 +1,9 @@
 """Checks records on their own. Nothing here touches the store, so a large batch does it on every core."""
 
 import marshal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import batched
 from typing import NamedTuple
 
 from ros_ordo.errors import RosError
@@ -14,11 +15,14 @@ from ros_ordo.records.facts import misspelt_members
 from ros_ordo.records.identity import file_name
 from ros_ordo.records.kinds import AMENDMENT, JsonObject, Kind
 from ros_ordo.records.timestamps import TICKS_IN_A_DAY, instant, normalize_timestamp
-from ros_ordo.records.validate import read_offered
+from ros_ordo.records.validate import normalize, open_offered
 
 # A record's bytes, or why they could not be read, and then the members of its `Place`. Like the records of
 # an `Admission` it is a plain tuple, which passes between processes in half the time.
 Given = tuple[bytes | RosError, int, str | None, int | None]
+_Opened = tuple[bytes, tuple[int, str | None, int | None], Kind, JsonObject]
+
+_RECORDS_IN_A_STAGE = 100
 
 
 class Offer(NamedTuple):
@@ -47,23 +51,43 @@ def admit(
     expected: Kind | None, summarize: Callable[[Kind, JsonObject, JsonObject], bytes], given: list[Given]
 ) -> Admission:
     admission, now = Admission([], [], [], []), normalize_timestamp(datetime.now(UTC).isoformat())
+    # Each stage takes many records in turn. Its code then stays in the processor's caches, which can save a
+    # third of the time.
+    for group in batched(given, _RECORDS_IN_A_STAGE, strict=False):
+        valid = _valid(admission, _opened(admission, expected, group))
+        for _, whereabouts, kind, document, facts in valid:
+            for warning in _warnings(kind, document, facts, now):
+                admission.warnings.append((Place(*whereabouts), warning))
+            if kind is AMENDMENT and facts["action"] == "redact":
+                admission.redactions.append((Place(*whereabouts), facts))
+        summaries = [summarize(kind, facts, document) for _, _, kind, document, facts in valid]
+        for (raw, whereabouts, kind, _, facts), summary in zip(valid, summaries, strict=True):
+            identity, reference = facts[kind.identity], facts[kind.reference] if kind.reference else None
+            offer = raw, encode(facts), summary, identity, whereabouts
+            admission.records.append((kind.name, file_name(identity), reference, marshal.dumps(offer)))
+    return admission
+
+
+def _opened(admission: Admission, expected: Kind | None, given: Iterable[Given]) -> list[_Opened]:
+    opened = []
     for raw, position, file, line in given:
-        whereabouts = position, file, line
         try:
             if isinstance(raw, RosError):
                 raise raw
-            kind, document, facts = read_offered(raw, expected, line or 1)
+            opened.append((raw, (position, file, line), *open_offered(raw, expected, line or 1)))
+        except RosError as error:
+            admission.refusals.append((Place(position, file, line), error))
+    return opened
+
+
+def _valid(admission: Admission, opened: list[_Opened]) -> list[tuple[*_Opened, JsonObject]]:
+    valid = []
+    for raw, whereabouts, kind, document in opened:
+        try:
+            valid.append((raw, whereabouts, kind, document, normalize(kind, document, offered=True)))
         except RosError as error:
             admission.refusals.append((Place(*whereabouts), error))
-            continue
-        for warning in _warnings(kind, document, facts, now):
-            admission.warnings.append((Place(*whereabouts), warning))
-        if kind == AMENDMENT and facts["action"] == "redact":
-            admission.redactions.append((Place(*whereabouts), facts))
-        identity, reference = facts[kind.identity], facts[kind.reference] if kind.reference else None
-        offer = raw, encode(facts), summarize(kind, facts, document), identity, whereabouts
-        admission.records.append((kind.name, file_name(identity), reference, marshal.dumps(offer)))
-    return admission
+    return valid
 
 
 def unpacked(packed: bytes) -> Offer:

@@ -21,16 +21,17 @@ if TYPE_CHECKING:
 Faults = dict[str, str]
 
 
-def read_offered(
-    raw: bytes, expected: Kind | None = None, first_line: int = 1
-) -> tuple[Kind, JsonObject, JsonObject]:
+def read_offered(raw: bytes, expected: Kind | None = None) -> tuple[Kind, JsonObject, JsonObject]:
     """Take a record's bytes to its kind, the document as given, and its facts."""
+    kind, document = open_offered(raw, expected)
+    return kind, document, normalize(kind, document, offered=True)
+
+
+def open_offered(raw: bytes, expected: Kind | None, first_line: int = 1) -> tuple[Kind, JsonObject]:
     document = decode(raw, first_line)
     kind = kind_of(document, expected)
-    if any(map(document.get, kind.free_form)):
-        # Only this reading shows which numbers would not survive.
-        document = decode_stored(raw)
-    return kind, document, normalize(kind, document, offered=True)
+    # Only the second reading shows which numbers would not survive.
+    return kind, decode_stored(raw) if any(map(document.get, kind.free_form)) else document
 
 
 def kind_of(document: JsonObject, expected: Kind | None = None) -> Kind:
