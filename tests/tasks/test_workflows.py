@@ -62,6 +62,7 @@ def start(root, content, name="own.yaml"):
         ("Check it", "{{ goal }}", "9: not valid YAML: a key must be text"),
         ("Check it", "!!python/object/apply:os.getcwd []", "9: not valid YAML"),
         ("Check it", "Use {{ gaol }}", '9: stages[1].request has the placeholder "gaol"'),
+        ("id: b", "id: b c", "7: stages[1].id must be a name"),
         ("id: b", "id: A", '7: stages[1].id is "A", as is that of an earlier stage'),
         ("    role: plan\n", "", "4: stages[0].role is missing"),
         ("    role: plan", "\trole: plan", "5: not valid YAML"),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ros_ordo.guard.acts import Act
 from ros_ordo.guard.calls import Call
 from ros_ordo.guard.grants import granted
-from ros_ordo.guard.places import Places, matches
+from ros_ordo.guard.paths import matches
 from ros_ordo.guard.project import Project
 from ros_ordo.guard.rules import RULES
 from ros_ordo.guard.shell.marks import UNKNOWN, is_known, spelled
@@ -59,7 +59,7 @@ def serves_handoff(project: Project, call: Call) -> bool:
 
 
 def _of_act(project: Project, act: Act) -> Iterator[Verdict]:
-    for rule, what in (*act.alarms, *_of_paths(project.places, act), *_of_branches(project, act)):
+    for rule, what in (*act.alarms, *_of_paths(project, act), *_of_branches(project, act)):
         if (
             rule == "discard"
             and not os.path.exists(act.folder)
@@ -79,7 +79,9 @@ def _of_act(project: Project, act: Act) -> Iterator[Verdict]:
     yield Verdict(answer, f"effect:{act.effect}", f"{named} the effect {act.effect}. {advice}", act.words)
 
 
-def _of_paths(places: Places, act: Act) -> Iterator[tuple[str, str]]:
+def _of_paths(project: Project, act: Act) -> Iterator[tuple[str, str]]:
+    places = project.places
+
     def named(path: str) -> str:
         return quoted(spelled(path.removeprefix(os.path.join(act.folder, ""))))
 
@@ -91,10 +93,10 @@ def _of_paths(places: Places, act: Act) -> Iterator[tuple[str, str]]:
         elif loss := places.loss_by_removing(path):
             yield "removal", f"removing {named(path)} would take {loss}"
     for path in dict.fromkeys(act.reads):
-        if places.is_credential(path):
+        if project.credentials.are_in(path):
             yield "credentials", f"{named(path)} holds credentials"
     for path in dict.fromkeys([*act.writes, *act.removals]):
-        if places.is_credential(path, is_write=True):
+        if project.credentials.are_in(path, is_write=True):
             yield "credentials", f"{named(path)} holds credentials"
         if rule := places.protector(path, with_contents=path in act.removals):
             yield rule, f"changing {named(path)} would change {_PROTECTED[rule]}"

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from ros_ordo.errors import InvalidInput, StorageError
+from ros_ordo.guard.credentials import Credentials
 from ros_ordo.guard.places import Places
 from ros_ordo.guard.rules import PRESETS, PROTECTING, RULES
 from ros_ordo.guard.state import State, key_of
@@ -60,10 +61,11 @@ class Project:
 
     @cached_property
     def places(self) -> Places:
-        policy = self.policy
-        return Places(
-            self.root, policy["credentials"], policy["notCredentials"], [self.state.folder, self.audit_path]
-        )
+        return Places(self.root, [self.state.folder, self.audit_path])
+
+    @cached_property
+    def credentials(self) -> Credentials:
+        return Credentials(self.root, self.policy["credentials"], self.policy["notCredentials"])
 
     @property
     def audit_path(self) -> str:

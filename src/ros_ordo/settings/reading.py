@@ -67,6 +67,11 @@ def _faults(error: ValidationError, shape: Any) -> Iterator[Fault]:
             yield path, "is missing"
         elif detail["type"] == "extra_forbidden":
             yield path, f"is an unknown key. These exist here: {', '.join(_keys(shape, path[:-1]))}"
+        elif detail["type"] == "string_pattern_mismatch":
+            # The shapes have only these two patterns.
+            is_name = "A-Za-z" in detail["ctx"]["pattern"]
+            expectation = "be a name, of ASCII letters, digits and . _ -" if is_name else "not be blank"
+            yield path, f"must {expectation}; found {quoted(given)}"
         else:
             template = EXPECTATIONS.get(detail["type"])
             expectation = template.format_map(detail.get("ctx", {})) if template else detail["msg"]

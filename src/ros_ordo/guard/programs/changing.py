@@ -4,8 +4,8 @@ import os
 import re
 from itertools import pairwise
 
+from ros_ordo.guard.credentials import is_template
 from ros_ordo.guard.patches import note_diff, note_patch
-from ros_ordo.guard.places import is_template
 from ros_ordo.guard.programs.invocation import Handler, Invocation, for_each
 from ros_ordo.guard.shell.marks import UNKNOWN, is_known
 
