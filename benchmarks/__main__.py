@@ -49,9 +49,9 @@ def table(results: Results, sizes: list[int], interface: str) -> Iterator[str]:
     for work, figures in results.items():
         ratios = (figures[size].ratio if size in figures else None for size in sizes)
         cells = ["" if ratio is None else f"{ratio:.{0 if ratio >= 20 else 2}f}" for ratio in ratios]
-        memory = (
-            "" if work == PLAIN_LOOP or sizes[-1] not in figures else f"{figures[sizes[-1]].megabytes:.0f}"
-        )
+        # A child's peak memory reads as at least that of this process, which builds tasks and logs itself.
+        is_measured = work != PLAIN_LOOP and not work.startswith(("`task", "`flow", "`guard"))
+        memory = f"{figures[sizes[-1]].megabytes:.0f}" if is_measured and sizes[-1] in figures else ""
         yield f"| {work} | {' | '.join(cells)} | {memory} |"
 
 
@@ -126,7 +126,7 @@ def timed(
         workload = (Workload if is_on_files else DatabaseWorkload)(folder, size, options.seed, options.runs)
         yield from ((each, *row) for each in options.interfaces for row in workload.rows(each))
     elif is_on_files and size <= _LARGEST_ABOVE_THE_LEDGER:
-        # Not sooner, since a child's peak memory reads as at least that of this process.
+        # Not sooner, so that the ledger's figures for memory do not include these.
         from benchmarks import governing, guarding
 
         if part == "tasks":
