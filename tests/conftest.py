@@ -35,6 +35,9 @@ def isolated_environment(tmp_path_factory):
         )
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        # A commit's id includes its time, and tests compare the output of twin repositories.
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_DATE", "2026-01-01T00:00:00Z")
         yield
 
 

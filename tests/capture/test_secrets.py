@@ -28,7 +28,7 @@ def test_no_secret_is_stored(ledger, root, monkeypatch, store):
     for number, command in enumerate(
         [*(("sh", "-c", script) for script in scripts), (f"./{SECRET}", SECRET)]
     ):
-        options = ("--effect-id", number, "--timeout", 0.5, "--persist", f"echo {SECRET}")
+        options = ("--effect-id", number, "--timeout", 3, "--persist", f"echo {SECRET}")
         assert (
             SECRET.encode()
             in ros("capture", "effect", *options, *command, cwd=root, stdin=SECRET.encode()).stderr

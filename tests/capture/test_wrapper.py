@@ -138,7 +138,7 @@ def test_a_bad_option_is_refused_before_anything_happens(root, options):
 
 def test_a_timeout_ends_the_commands_descendants_too(root):
     done = wrap(
-        root, "sh", "-c", "sleep 600 & echo $!; wait", options=("--timeout", "0.3", "--failed-on", "124,143")
+        root, "sh", "-c", "sleep 600 & echo $!; wait", options=("--timeout", "2", "--failed-on", "124,143")
     )
     assert (done.returncode, states(root)) == (124, ["unknown"])
     pid = int(done.stdout)

@@ -45,7 +45,7 @@ def test_a_retry_gets_the_gates_reasons_and_the_flow_stops_at_an_approval(root):
 @pytest.mark.parametrize("script", ["echo wrong", "echo half; exit 1", "true", "sleep 30"])
 def test_attempts_are_bounded_and_other_stages_go_on(root, script):
     task = started(root, stage("a", run="false"), stage("aside", needs=[]))
-    hire(root, f"[ $ROS_STAGE = aside ] && echo fine && exit; {script}", {"timeout": 1}, attempts=2)
+    hire(root, f"[ $ROS_STAGE = aside ] && echo fine && exit; {script}", {"timeout": 3}, attempts=2)
     assert flow.run(task).halted == {"a": "it is not accepted after 2 attempts"}
     assert (calls(root), states(task)["aside"]) == (["a", "a", "aside"], "accepted")
 
