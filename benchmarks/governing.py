@@ -8,6 +8,14 @@ from typing import Any
 from benchmarks.timing import Figure, Operation, Sample, as_command, measure
 from ros_ordo.tasks import Task
 
+_TWO_STAGES = """
+schemaVersion: 1
+name: two
+stages:
+  - {id: plan, role: plan, request: Plan it}
+  - {id: verify, role: verification, request: Check it, gate: {checks: [{name: tests}]}}
+"""
+
 
 class Tasks:
     """The checks and the worker do nothing, so the times are those of `ros` alone."""
@@ -21,6 +29,8 @@ class Tasks:
         (root / ".ros").mkdir()
         (root / ".ros/tasks.yaml").write_text("checks: {tests: {run: exit 0}}")
         (root / ".ros/flow.yaml").write_text("workers: {script: {run: echo Done}}")
+        (root / ".ros/workflows").mkdir()
+        (root / ".ros/workflows/two.yaml").write_text(_TWO_STAGES)
         (root / ".ros/draft.md").write_text("A finding.\n" * 400)
         self._git("init")
         self._git("add", "src")
@@ -70,6 +80,12 @@ class Tasks:
         yield row("", "handoff")
         yield row("", "finalize")
         yield row("", "promote fix", stage="fix")
+        for id in ids:
+            Task(f"{id}-flow", self._root).start("Goal", workflow="two")
+        flows = (
+            Operation(self._root, ["run", f"{id}-flow"], "run", {"id": f"{id}-flow"}, "flow") for id in ids
+        )
+        yield "`flow run`, two stages", measure(lambda: run(next(flows)), self._runs)
         yield row("", "list")
         yield row("", "workflow standard")
         heads = {id: self._fork(f"{id}-fork") for id in ids}

@@ -1,4 +1,7 @@
-"""The rows for `ros guard`, whose only interface is the command. The log has 100 times `size` entries."""
+"""The rows for `ros guard`, whose only interface is the command.
+
+The log has 100 times `size` entries, and the ledger 10 times `size` records of each of three kinds.
+"""
 
 import json
 import os
@@ -7,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.records import Records
 from benchmarks.timing import ROS, Figure, Operation, Sample, as_command, measure, run_command
 from ros_ordo import Ledger
 from ros_ordo.guard.audit import AuditLog
@@ -28,6 +32,14 @@ def rows(root: Path, size: int, runs: int) -> Iterator[tuple[str, Figure]]:
     transcript = root / ".git/transcript.jsonl"
     transcript.write_text(f"{usage}\n" * 10 * size)
     (root / "STATE.md").write_text("The state.")
+    records = Records(size)
+    kinds = (records.resolution, records.search, records.effect)
+    Ledger(root).import_records(make(number) for make in kinds for number in range(10 * size))
+    for number in range(size):
+        (root / f"src/package{number % 40}").mkdir(parents=True, exist_ok=True)
+        (root / f"src/package{number % 40}/module{number}.py").touch()
+    (root / ".env").write_text("API_KEY=made-up")
+    (root / ".gitignore").write_text(".env")
     Ledger(root).handoff(revision="r", source="STATE.md", facts=["A fact."] * 20, record=True, name="main")
     Task("T", root).start("Goal", workflow="bugfix")
 
@@ -59,6 +71,8 @@ def rows(root: Path, size: int, runs: int) -> Iterator[tuple[str, Figure]]:
     yield f"{_HOOK} a denied command", hook("PreToolUse", command="sudo rm -rf ~")
     yield f"{_HOOK} a push", hook("PreToolUse", command="git push")
     yield f"{_HOOK} a script", hook("PreToolUse", command=_SCRIPT)
+    yield f"{_HOOK} `grep -r`", hook("PreToolUse", command="grep -rn TODO .")
+    yield f"{_HOOK} `git add -A`", hook("PreToolUse", command="git add -A")
     yield f"{_HOOK} an edit", hook("PreToolUse", "Write", file_path="src/app.py", content="x" * 20_000)
     yield "`guard hook`, after a command", hook("PostToolUse", command="pytest")
     yield "`guard hook`, after a push", hook("PostToolUse", command="git push")

@@ -160,6 +160,29 @@ def test_an_unknown_effect_is_not_retried_until_it_is_reconciled(root, ledger, e
     assert calls(root) == ["a", "ship", "ship"]
 
 
+@pytest.mark.either_store
+@pytest.mark.parametrize(("outcome", "reasons"), [("failed", []), ("succeeded", ["it has had its effect"])])
+def test_status_shows_an_attempt_at_an_external_stage(root, ledger, outcome, reasons):
+    def shown():
+        status = task.status()
+        return [each.partition(".")[0] for each in status["stages"][0]["reasons"]], status["next"][0][:21]
+
+    task = started(root, stage("ship", external=True))
+    assert shown() == ([], "ros task submit T shi")
+    hire(root, "exit 1")
+    flow.run(task)
+    assert shown() == (["an attempt is under way, or may have had its effect"], "ros capture reconcile")
+    capture.reconcile("task/T/ship", outcome=outcome, result="looked", ledger=ledger)
+    assert shown() == (reasons, "ros task submit T shi")
+
+
+def test_status_goes_on_without_the_ledger(root, tmp_path, monkeypatch):
+    started(root, stage("ship", external=True))
+    monkeypatch.setenv("ROS_STORE", f"postgresql:///none?host={tmp_path}")
+    done = ros("task", "status", "T", cwd=root)
+    assert (done.returncode, b"cannot say whether it was attempted" in done.stdout) == (0, True)
+
+
 def test_an_effect_that_happened_is_not_repeated_for_its_gate(root):
     task = started(root, stage("ship", run="false", external=True))
     hire(root, "[ $ROS_ATTEMPT = 1 ] && exit 64; echo done", {"failedOn": [64]})

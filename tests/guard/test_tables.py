@@ -31,6 +31,7 @@ def project(root, ledger):
     (root / "src").mkdir()
     for name in (".env", "src/app.py", ".npmrc"):
         (root / name).write_text("x")
+    (root / ".gitignore").write_text(".env\n")
     (root / "innocent-link").symlink_to(".env")
     (root / "outside-link").symlink_to("/usr")
     assert ros("guard", "install", "claude-code", cwd=root).returncode == 0

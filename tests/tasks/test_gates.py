@@ -1,14 +1,16 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from ros_ordo import InvalidInput, Ledger, LimitExceeded, UsageError
+from ros_ordo import InvalidInput, Ledger, LimitExceeded, UsageError, locks
 from ros_ordo.tasks import IllegalStep, Task
-from tests.support.processes import ROS, commit, git, posix_only, refusal, wait_for
+from tests.support.processes import ROS, commit, git, posix_only, read_only, refusal, wait_for
 from tests.support.tasks import accept, reasons, stage, started, states, task_command
 
 pytestmark = [posix_only, pytest.mark.usefixtures("repository")]
@@ -220,6 +222,23 @@ def test_a_lock_keeps_the_checks_of_two_repositories_apart(root, tmp_path, monke
     tasks = [started(tmp_path / str(n), stage("a", run=alone, lock="build")) for n in range(4)]
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda task: accept(task, "a"), tasks))
+
+
+def test_a_lock_holds_though_its_file_cannot_be_written(root, tmp_path):
+    """As that of another user cannot."""
+    task = started(root, stage("a", run="true", lock="build"))
+    task.submit("a", b"done")
+    (folder := tmp_path / "locks").mkdir()
+    command, environment = [ROS, "task", "gate", "T", "a"], os.environ | {"ROS_LOCK_FOLDER": str(folder)}
+    with ExitStack() as held:
+        held.enter_context(locks.holding(str(folder / "ros-lock-build")))
+        with (
+            read_only(folder) as options,
+            subprocess.Popen(command, cwd=root, env=environment, stderr=subprocess.PIPE, **options) as gate,
+        ):
+            said, waiting = gate.stderr.readline(), states(task)
+            held.close()
+    assert (b"waiting for the lock build" in said, waiting, gate.returncode) == (True, {"a": "submitted"}, 0)
 
 
 @pytest.mark.either_store

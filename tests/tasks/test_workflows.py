@@ -87,6 +87,12 @@ def test_a_fault_in_json_has_its_line(root):
         start(root, json.dumps({"extra": 1} | yaml.safe_load(GOOD), indent="\t"), "own.json")
 
 
+def test_a_key_that_stands_twice_in_json_has_its_line(root):
+    text = json.dumps(yaml.safe_load(GOOD), indent="\t").replace('"id": "b",', '"id": "b",\n"id": "c",')
+    with pytest.raises(InvalidInput, match=r'own\.json:12: the member "id" stands twice'):
+        start(root, text, "own.json")
+
+
 @pytest.mark.parametrize(
     "text",
     [

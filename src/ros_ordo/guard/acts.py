@@ -1,8 +1,12 @@
 """What a tool call would do, before any policy is applied. A shell line has an act for each command."""
 
 import os
+from typing import TYPE_CHECKING
 
 from ros_ordo.guard.shell.marks import is_known
+
+if TYPE_CHECKING:
+    from ros_ordo.guard.sweeps import Sweep
 
 # From the least that a call can do to the most.
 EFFECTS = ("read", "write", "exec", "external")
@@ -19,6 +23,7 @@ class Act:
         self.writes: list[str] = []
         # Each goes with all that is under it.
         self.removals: list[str] = []
+        self.sweeps: list[Sweep] = []
         # Each is a rule, and what sets it off.
         self.alarms: list[tuple[str, str]] = []
         # The branches that it may overwrite or delete on a remote.

@@ -40,7 +40,7 @@ class Credentials:
         self.root, self._also, self._but = tidy(root), also, but
 
     def are_in(self, path: str, is_write: bool = False) -> bool:
-        return path == SECRET or any(self._is_credential(each, is_write) for each in self._meanings(path))
+        return path == SECRET or any(self.is_credential(each, is_write) for each in self._meanings(path))
 
     def _meanings(self, path: str) -> Iterator[str]:
         yield from {tidy(path), real(path)}
@@ -56,7 +56,7 @@ class Credentials:
             if "*" not in folder:
                 yield from islice(iglob(path), _MOST_MATCHES)
 
-    def _is_credential(self, place: str, is_write: bool) -> bool:
+    def is_credential(self, place: str, is_write: bool = False) -> bool:
         inside, lower = place.removeprefix(f"{self.root}/"), place.lower()
         if matches(inside, self._but):
             return False

@@ -55,6 +55,8 @@ def acts_of(
         filters = (each for each in _texts(given, _FILTERS) if not each.startswith("!"))
         act.read(*paths, *(part for each in filters for part in re.split("[{,}]", each)))
         act.serves_handoff = bool(paths)
+        if given.get("output_mode") == "content" or tool in ("grep_search", "search_file_content"):
+            _note_search(act, given, paths)
     elif tool in _LOOKING.split() or re.search(_OURS_READING, tool):
         act.serves_handoff = tool == "ToolSearch"
     elif re.search(_OURS_WRITING, tool):
@@ -70,6 +72,24 @@ def acts_of(
     act.effect = next((declared[each] for each in declared if fnmatchcase(tool, each)), act.effect)
     act.label = tool
     return [act]
+
+
+def _note_search(act: Act, given: Mapping[str, Any], paths: Sequence[str]) -> None:
+    """The agents' own searches go through hidden files, but not through ignored ones."""
+    from ros_ordo.guard.sweeps import Search
+
+    globs = list(_texts(given, _FILTERS))
+    if not given.get("type"):
+        act.sweeps.append(
+            Search(
+                [act.place(each) for each in paths or ["."]],
+                list(_texts(given, ["pattern"])),
+                ignores_case=bool(given.get("-i", "output_mode" not in given)),
+                only=[each for each in globs if each[0] != "!"],
+                but=[each[1:] for each in globs if each[0] == "!"],
+                takes_ignored=bool(given.get("no_ignore")),
+            )
+        )
 
 
 def is_shell(tool: str) -> bool:

@@ -16,6 +16,10 @@ Path = Sequence[str | int]
 _MOST_VALUES = 50_000
 
 
+class _RepeatedMember(ValueError):
+    pass
+
+
 class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         """Keys are text, as in JSON, and none may stand twice."""
@@ -48,6 +52,8 @@ def parse(text: str, is_json: bool) -> Any:
         ) from None
     except json.JSONDecodeError as error:
         raise _at(error.lineno, InvalidInput(f"not valid JSON: {error.msg}.")) from None
+    except _RepeatedMember as error:
+        raise _at(_line_of_repeat(text), InvalidInput(f"{inert(str(error))}.")) from None
     except RecursionError:
         raise InvalidInput("it nests too deeply.") from None
     except (yaml.YAMLError, ValueError, TypeError) as error:
@@ -63,7 +69,7 @@ def parse_json(text: str) -> Any:
         found: dict[str, Any] = {}
         for name, value in pairs:
             if name in found:
-                raise ValueError(f"the member {quoted(name)} stands twice")
+                raise _RepeatedMember(f"the member {quoted(name)} stands twice")
             found[name] = value
         return found
 
@@ -80,6 +86,16 @@ def lines_of(text: str, is_json: bool, paths: Sequence[Path]) -> list[int]:
         top = yaml.compose(text.replace("\t", " ") if is_json else text, _Loader)
         return [_line(top, path) for path in paths]
     return [1] * len(paths)
+
+
+def _line_of_repeat(text: str) -> int | None:
+    """Of a key that stands twice in JSON, whose own parser keeps no places."""
+    try:
+        yaml.load(text.replace("\t", " "), _Loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark and "twice" in str(error.problem):
+            return error.problem_mark.line + 1
+    return None
 
 
 def _line(node: yaml.Node | None, path: Path) -> int:

@@ -88,7 +88,14 @@ class Task(Stages, Commitments, Closing):
             sides = self.chain.sides()
             if len(sides) > 1:
                 return fork_status(sides)
-            return status_of(self.chain, Standing(History(sides[0]), Checkout(self.chain)))
+            history = History(sides[0])
+            status = status_of(self.chain, Standing(history, Checkout(self.chain)))
+        for stage in status["stages"]:
+            if stage["state"] == "ready" and history.stages[stage["id"]]["external"]:
+                from ros_ordo.tasks.attempts import note_attempts
+
+                note_attempts(self, status, stage, history.effect_id(stage["id"]))
+        return status
 
     def context(self) -> Context:
         """What the next stage may build on."""

@@ -9,6 +9,7 @@ from ros_ordo.guard.patches import note_diff
 from ros_ordo.guard.programs.invocation import Invocation
 from ros_ordo.guard.shell.marks import SECRET, UNKNOWN, is_known
 from ros_ordo.guard.shell.options import Options
+from ros_ordo.roots import repository_of
 
 _LOOKING = """
 status diff log show blame annotate grep rev-parse rev-list ls-files ls-tree cat-file describe shortlog
@@ -20,6 +21,7 @@ _LISTING = (
 )
 # The output that is the uncommitted work.
 _DIFF = f"diff {UNKNOWN}"
+_EXCLUDING = r"^:([!^]|\([^)]*exclude[^)]*\))"
 _VALUED = {
     "push": "-o --push-option --repo --receive-pack",
     "commit": "-m -F -C -c --message --file --author --date",
@@ -66,9 +68,13 @@ def git(call: Invocation) -> str:
         note_diff(act, [*options.operands, *call.shell.input_files], call.stdin)
     elif _loses_history(line, options):
         act.alarm("irreversible", f"git {command} can lose commits")
-    elif command in ("add", "commit"):
+    elif command == "commit":
         act.serves_handoff = True
-        act.read(*options.operands if command == "add" else options.values("-F --file"))
+        act.read(*options.values("-F --file"))
+    elif command == "add":
+        _add(call, options)
+    elif command == "stash" and options.has("-u -a --include-untracked --all") and not options.after_dashes:
+        _note_stashing(act, options)
     elif command in ("rm", "mv") and not options.has("--cached -n --dry-run"):
         (act.remove if options.has("-r") else act.write)(*options.operands)
     elif line == "credential fill" or re.fullmatch(r"credential-\w+ get", line):
@@ -103,6 +109,32 @@ def _look(call: Invocation, command: str, options: Options) -> str:
         options.has("--abbrev-ref") and options.operands == ["HEAD"]
     )
     return _branch(call) if names_branch else UNKNOWN
+
+
+def _add(call: Invocation, options: Options) -> None:
+    act, top = call.act, repository_of(os.path.normpath(call.act.folder))
+    excluded = [re.sub(_EXCLUDING, "", each) for each in options.operands if re.match(_EXCLUDING, each)]
+    named = [each for each in options.operands if not re.match(_EXCLUDING, each)]
+    act.serves_handoff = True
+    act.read(*named)
+    # What the line puts in .gitignore is not there yet.
+    ignores_more = any(path.endswith(".gitignore") for each in call.shell.acts for path in each.writes)
+    if top and not ignores_more and not options.has("-u --update -n --dry-run -p --patch"):
+        from ros_ordo.guard.sweeps import Staging
+
+        whole = [top] * (options.has("-A --all") or bool(excluded))
+        places = [top if each == ":/" else act.place(each) for each in named]
+        act.sweeps.append(Staging(places or whole, excluded, options.has("-f --force")))
+
+
+def _note_stashing(act: Act, options: Options) -> None:
+    from ros_ordo.guard.sweeps import untracked
+
+    policy = os.path.join(repository_of(os.path.normpath(act.folder)) or "", ".ros", "guard.yaml")
+    if os.path.isfile(policy) and untracked(os.path.dirname(policy), [policy], options.has("-a --all")):
+        act.alarm(
+            "own-rules", "it would put away the guard's policy, which is not committed. Stash without -u"
+        )
 
 
 def _discards(act: Act, command: str, options: Options) -> bool:

@@ -4,7 +4,8 @@ import os
 import re
 
 from ros_ordo.guard.programs.invocation import Handler, Invocation, for_each
-from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN
+from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN, is_known
+from ros_ordo.guard.shell.options import Options
 from ros_ordo.guard.shell.words import is_secret_name
 
 _SHOWING = """
@@ -61,12 +62,44 @@ def _grep(call: Invocation) -> str:
         call.act.read(
             *("~/.ssh" for each in files if os.path.normpath(call.act.place(each)) == call.act.place("~"))
         )
+    _note_search(call, options, patterns, files)
     if files:
         return call.passed_on()
     if ENVIRONMENT in call.stdin:
         return ENVIRONMENT if options.has("-v -f -A -B -C") or any(map(_finds_secrets, patterns)) else UNKNOWN
     # Some of the lines are no longer all of a folder.
     return re.sub(r"(?m)(^|/)(\*\*/)?\*$", rf"\1{UNKNOWN}", call.stdin)
+
+
+def _note_search(call: Invocation, options: Options, patterns: list[str], files: list[str]) -> None:
+    is_grep = "grep" in call.name
+    if is_grep:
+        descends = options.has("-r -R --recursive --dereference-recursive") or "recurse" in options.values(
+            "-d"
+        )
+    else:
+        descends = bool(files or not call.stdin) and not options.has("--files -t --type")
+    if not descends or not all(map(is_known, patterns)):
+        return
+    from ros_ordo.guard.sweeps import Search
+
+    globs = options.values("--include -g --glob --iglob")
+    unrestricted = sum(name in ("-u", "--unrestricted") for name, _ in options.given)
+    ignores_case = options.has("-i -S --ignore-case --smart-case") or call.name == "ag"
+    call.act.sweeps.append(
+        Search(
+            [call.act.place(each) for each in files or ["."]],
+            () if options.has("-v --invert-match") else patterns,
+            ignores_case,
+            only=[each for each in globs if each[:1] != "!"],
+            but=[
+                *options.values("--exclude --exclude-dir"),
+                *(each[1:] for each in globs if each[:1] == "!"),
+            ],
+            takes_hidden=is_grep or unrestricted > 1 or options.has("--hidden -."),
+            takes_ignored=is_grep or unrestricted > 0 or options.has("--no-ignore --no-ignore-vcs"),
+        )
+    )
 
 
 def _finds_secrets(pattern: str) -> bool:
