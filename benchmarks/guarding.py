@@ -40,7 +40,9 @@ def rows(root: Path, size: int, runs: int) -> Iterator[tuple[str, Figure]]:
         (root / f"src/package{number % 40}/module{number}.py").touch()
     (root / ".env").write_text("API_KEY=made-up")
     (root / ".gitignore").write_text(".env")
-    Ledger(root).handoff(revision="r", source="STATE.md", facts=["A fact."] * 20, record=True, name="main")
+    Ledger(root).handoff(
+        revision="0" * 40, source="STATE.md", facts=["A fact."] * 20, record=True, name="main"
+    )
     Task("T", root).start("Goal", workflow="bugfix")
 
     def command(*arguments: str) -> Sample:

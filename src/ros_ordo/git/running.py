@@ -1,12 +1,14 @@
 """Starts git, out of reach of the settings that would change what it sees."""
 
 import os
-import subprocess
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ros_ordo.errors import HistoryUnavailable
 from ros_ordo.quoting import inert
+
+if TYPE_CHECKING:
+    import subprocess
 
 # Inside a hook the first three name places relative to the hook's folder, which is not ours.
 _NOT_INHERITED = (
@@ -33,6 +35,8 @@ def ask(
 def start(
     folder: str, arguments: Sequence[str], settings: Mapping[str, str] | None
 ) -> subprocess.Popen[bytes]:
+    import subprocess
+
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     try:
         return subprocess.Popen(

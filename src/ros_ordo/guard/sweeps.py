@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from typing import NamedTuple
 
+from ros_ordo.git.running import ask
 from ros_ordo.guard.shell.marks import is_known
 from ros_ordo.roots import repository_of
 
@@ -77,8 +78,6 @@ def first_reached(sweep: Sweep, holds_credentials: Callable[[str], bool]) -> str
 
 
 def untracked(top: str, paths: Sequence[str], with_ignored: bool) -> list[str]:
-    from ros_ordo.git.running import ask
-
     # A monitor is a program that the repository names, and judging a command runs none.
     listing = ["-c", "core.fsmonitor=", "ls-files", "-z", "--others"]
     answer = ask(top, [*listing, *["--exclude-standard"] * (not with_ignored), "--", *paths])

@@ -156,7 +156,7 @@ class Ledger(Insight, Amending):
     def check_handoff(self, handoff: Input | None = None, *, name: str | None = None) -> HandoffCheck:
         """Judge whether a handoff still holds: the one given, or the one recorded under `name`."""
         with self._catalog("check the handoff") as catalog:
-            return self._judge(catalog, handoff, name).check
+            return self._judge(catalog, handoff, name, counts_commits=True).check
 
     def brief(
         self, handoff: Input | None = None, *, name: str | None = None, max_chars: int = DEFAULT_BUDGET
@@ -169,7 +169,7 @@ class Ledger(Insight, Amending):
                 f"--max-chars must be an integer of at least {LEAST_BUDGET}, not {quoted(max_chars)}."
             )
         with self._catalog() as catalog:
-            return brief(catalog, self._judge(catalog, handoff, name), max_chars)
+            return brief(catalog, self._judge(catalog, handoff, name, counts_commits=False), max_chars)
 
     def handoff_names(self) -> dict[str, list[str]]:
         """Each recorded name, with the digests of its latest recordings. More than one is a fork."""
@@ -230,13 +230,15 @@ class Ledger(Insight, Amending):
         with reporting_io("seal the ledger"):
             return seal(self._store)
 
-    def _judge(self, catalog: Catalog, handoff: Input | None, name: str | None) -> Verdict:
+    def _judge(
+        self, catalog: Catalog, handoff: Input | None, name: str | None, counts_commits: bool
+    ) -> Verdict:
         from ros_ordo.ledger.handoffs.judging import Judge
 
         if name is not None and handoff is None:
-            return Judge(catalog).by_name(checks.text("name", name))
+            return Judge(catalog, counts_commits).by_name(checks.text("name", name))
         if handoff is not None and name is None:
-            return Judge(catalog).by_input(handoff)
+            return Judge(catalog, counts_commits).by_input(handoff)
         raise UsageError("say which handoff, with either --input or --name.")
 
     def _authority(

@@ -48,8 +48,9 @@ class Verdict(NamedTuple):
 
 
 class Judge:
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog, self._store = catalog, catalog.store
+    def __init__(self, catalog: Catalog, counts_commits: bool) -> None:
+        """Counting the commits since a handoff starts git twice, and gives only a note."""
+        self._catalog, self._store, self._counts_commits = catalog, catalog.store, counts_commits
         self._repository = Repository(catalog.store.layout.root)
         self._recordings = Recordings(catalog)
         self._attempts = Attempts(catalog)
@@ -157,7 +158,7 @@ class Judge:
         others = sorted((key for key in self._attempts.open() if key not in own), key=lambda key: key[::-1])
         named = self._attempts.read(others[-_OTHER_ATTEMPTS_NAMED:])
         notes = [note for side in sides for note in side.notes]
-        if len(sides) == 1:
+        if len(sides) == 1 and self._counts_commits:
             notes += note_on_commits(self._repository, sides[0].handoff["authority"]["repositoryRevision"])
         own_open = [attempt for side in sides for attempt in side.basis.attempts if attempt["open"]]
         for whose, count, attempts in (("its own", len(own_open), own_open), ("other", len(others), named)):
