@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from collections import Counter
 from contextlib import suppress
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 from hypothesis import settings
@@ -25,6 +25,8 @@ STAGES = [
     stage("verify", "verification", PASSES, needs=["build", "notes"], gate={"approval": True}),
 ]
 UPSTREAM = {"study": [], "build": ["study"], "notes": ["study"], "verify": ["study", "build", "notes"]}
+MISTAKES = ["none", "code", "submit", "skip", "reject", "ask", "fail"]
+MENDS = ["none", "gate", "approve"]
 names = st.sampled_from(list(UPSTREAM))
 reached = Counter()
 
@@ -133,11 +135,7 @@ class AnyOrder(RuleBasedStateMachine):
                 self.gate(name)
                 assert self.holds(name)
 
-    @rule(
-        mistake=st.sampled_from(["none", "code", "submit", "skip", "reject", "ask", "fail"]),
-        name=names,
-        mend=st.sampled_from(["none", "gate", "approve"]),
-    )
+    @rule(mistake=st.sampled_from(MISTAKES), name=names, mend=st.sampled_from(MENDS))
     def finish(self, mistake, name, mend):
         self.work_honestly("verify")
         {
@@ -181,5 +179,15 @@ class AnyOrder(RuleBasedStateMachine):
 
 
 def test_no_order_finalizes_past_a_gate_or_promotes_a_claim():
+    reached.clear()
     run_state_machine_as_test(AnyOrder, settings=settings(max_examples=80, stateful_step_count=20))
     assert len(+reached) == 4, reached
+
+
+def test_no_last_mistake_is_finalized():
+    """A random order tries only some of these, since most runs are finalized early."""
+    for mistake, name, mend in product(MISTAKES, UPSTREAM, MENDS):
+        machine = AnyOrder()
+        machine.finish(mistake, name, mend)
+        machine.status_agrees()
+        machine.teardown()
