@@ -1,5 +1,7 @@
 """A command that reaches credentials through their folder. The real program says whether it does."""
 
+import os
+import shutil
 import subprocess
 
 import pytest
@@ -21,6 +23,8 @@ def project(root):
     (root / "src/test.pem").write_text("TODO FIXTURE\n")
     commit(root)
     (root / ".env").write_text(f"DATABASE_URL=postgres://me:{SECRET}@db\r\nAPI_KEY={SECRET}\r\n")
+    with (root / ".env").open("a") as file:
+        file.write(f"PORT=3000\n# Local settings\n# OLD_TOKEN={SECRET}\nLOG_LEVEL='info'\n")
     (root / "api/deep/secrets.yaml").write_text(f"stripe: {SECRET}\n")
 
 
@@ -71,6 +75,25 @@ grep -rn '://' .
 grep -rn '^import' .
 grep -d recurse API_KEY .
 grep DATABASE_URL .
+grep -rn '^<<<<<<<' .
+grep -rnE '\S +$' .
+grep -rnP '[^\x00-\x7F]' .
+grep -rnF '...' .
+grep -rn 'os\.' .
+grep -rn 'a || b' .
+grep -rnE 'console\.(log|me)' .
+grep -rnw post .
+grep -rnE 'postgres(ql)?://' .
+grep -rnE '(export )?API_KEY=' .
+grep -rn stripe */
+grep -rn --exclude-dir='.*' API_KEY
+grep -rhoE '[A-Z_]+_KEY' .
+grep -rhoE 'API_KEY=.*' .
+grep -rn PORT .
+grep -rn -B1 PORT .
+grep -rn settings .
+grep -rn OLD_TOKEN .
+grep -rn LOG_LEVEL .
 """
 
 
@@ -94,6 +117,10 @@ def test_a_search_is_denied_just_if_grep_would_print_a_secret(root, ignored):
         ("rg --hidden API_KEY", True, False),
         ("rg -uu API_KEY .", True, True),
         ("rg -uu -g '!.env' API_KEY", False, False),
+        ("rg -uu -g '!{.env,dist}' API_KEY", False, False),
+        ("rg -uu -g '!**/deep/**' stripe", False, False),
+        ("rg -uu -L --color never '(?i)api_key'", True, True),
+        ("rg -g '*' API_KEY", True, True),
     ],
 )
 def test_ripgrep_passes_over_hidden_and_ignored_files(root, command, unignored, ignored):
@@ -134,6 +161,12 @@ git -C api add .
 git add . ':!.env' ':!api'
 git add -A -- ':(exclude)src'
 cd src && git add :/
+cd src && git add :/api
+git add */
+git stage .
+git add api ':!api/deep/secrets.yaml'
+echo dist >> .gitignore && git add -A
+printf '.env\\napi\\n' >> .git/info/exclude && git add -A
 printf '.env\\nsecrets.yaml\\n' >> .gitignore && git add -A
 """
 
@@ -147,8 +180,48 @@ def test_an_addition_is_denied_just_if_git_would_take_a_secret(root, command, ig
     assert answer == ("deny credentials" if output(root, f"git grep --cached {SECRET}") else "pass")
 
 
+@pytest.mark.parametrize("ignored", ["", ".env\napi\n"])
+def test_the_first_commit_of_a_new_repository(root, ignored):
+    shutil.rmtree(root / ".git")
+    (root / "src/test.pem").unlink()
+    (root / ".gitignore").write_text(ignored)
+    assert judged(root, "git init && git add -A && git commit -m one") == (
+        "pass" if ignored else "deny credentials"
+    )
+
+
+def test_an_addition_is_judged_however_many_files_are_ignored(root):
+    (root / ".gitignore").write_text(".env\n*.dat\n")
+    for number in range(1200):
+        (root / f"{number}.dat").touch()
+    assert judged(root, "git add -A") == "deny credentials"
+
+
+def test_an_ignored_inner_repository_is_searched_only_by_grep(root):
+    git(root / "api", "init")
+    (root / ".gitignore").write_text("api\n")
+    assert [judged(root, f"{program} stripe") for program in ("grep -r", "rg")] == [
+        "deny credentials",
+        "pass",
+    ]
+
+
+def test_a_link_named_like_credentials_is_followed(root, tmp_path):
+    (root / ".env").rename(tmp_path / "shared")
+    (root / ".env").symlink_to(tmp_path / "shared")
+    assert [judged(root, f"grep -R {word} .") for word in ("API_KEY", "TODO")] == ["deny credentials", "pass"]
+
+
+def test_a_folder_that_vanishes_blocks_nothing(root, monkeypatch):
+    def scandir(path, real=os.scandir):
+        return real(f"{path}/gone" if str(path).endswith("deep") else path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    assert judged(root, "grep -r TODO .") == "pass"
+
+
 def test_the_denial_names_the_file_and_the_way_on_but_no_secret(root):
-    for command, advice in (("grep -r API_KEY .", "Exclude that file"), ("git add -A", ".gitignore")):
+    for command, advice in (("grep -r API_KEY .", "--exclude=.env"), ("git add -A", ".gitignore")):
         reason = heard("codex", reply("codex", shell("codex", root, command)))[1]
         assert ('".env"' in reason, advice in reason, SECRET in reason) == (True, True, False)
 

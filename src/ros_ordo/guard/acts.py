@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from ros_ordo.guard.shell.marks import is_known
 
 if TYPE_CHECKING:
-    from ros_ordo.guard.sweeps import Sweep
+    from ros_ordo.guard.searches import Search
+    from ros_ordo.guard.staging import Staging
 
 # From the least that a call can do to the most.
 EFFECTS = ("read", "write", "exec", "external")
@@ -23,7 +24,8 @@ class Act:
         self.writes: list[str] = []
         # Each goes with all that is under it.
         self.removals: list[str] = []
-        self.sweeps: list[Sweep] = []
+        # What it does to the files in a folder, which only a look at that folder can judge.
+        self.sweeps: list[Search | Staging] = []
         # Each is a rule, and what sets it off.
         self.alarms: list[tuple[str, str]] = []
         # The branches that it may overwrite or delete on a remote.

@@ -96,10 +96,8 @@ def _of_paths(project: Project, act: Act) -> Iterator[tuple[str, str]]:
         if project.credentials.are_in(path):
             yield "credentials", f"{named(path)} holds credentials"
     for sweep in act.sweeps:
-        from ros_ordo.guard.sweeps import first_reached
-
-        if reached := first_reached(sweep, project.credentials.is_credential):
-            yield "credentials", f"{named(reached)} holds credentials, and {sweep.harm()}"
+        if reached := sweep.reached(project.credentials):
+            yield "credentials", f"{named(reached)} holds credentials, and {sweep.harm(reached)}"
     for path in dict.fromkeys([*act.writes, *act.removals]):
         if project.credentials.are_in(path, is_write=True):
             yield "credentials", f"{named(path)} holds credentials"

@@ -76,18 +76,21 @@ def acts_of(
 
 def _note_search(act: Act, given: Mapping[str, Any], paths: Sequence[str]) -> None:
     """The agents' own searches go through hidden files, but not through ignored ones."""
-    from ros_ordo.guard.sweeps import Search
+    from ros_ordo.guard.searches import Search
 
-    globs = list(_texts(given, _FILTERS))
-    if not given.get("type"):
+    globs, patterns = list(_texts(given, _FILTERS)), list(_texts(given, ["pattern"]))
+    ignores_case = given.get("-i", "output_mode" not in given and not given.get("case_sensitive"))
+    if patterns and not given.get("type"):
         act.sweeps.append(
             Search(
                 [act.place(each) for each in paths or ["."]],
-                list(_texts(given, ["pattern"])),
-                ignores_case=bool(given.get("-i", "output_mode" not in given)),
+                patterns,
+                ["-P", *["-i"] * bool(ignores_case)],
                 only=[each for each in globs if each[0] != "!"],
                 but=[each[1:] for each in globs if each[0] == "!"],
+                excluding="!",
                 takes_ignored=bool(given.get("no_ignore")),
+                shows_context=any(map(given.get, ("-A", "-B", "-C", "context"))),
             )
         )
 

@@ -39,11 +39,20 @@ def _copy(call: Invocation) -> str:
             (act.remove if is_whole or target == "/dev/null" else act.write)(source)
     if target.endswith("/") or options.has("-t") or os.path.isdir(act.place(target)):
         act.write(*(f"{target}/{os.path.basename(source.rstrip('/'))}" for source in sources))
-    elif (
-        not is_template(sources[0]) or os.path.lexists(act.place(target)) or "/." in target.removeprefix("./")
-    ):
+    elif not _is_first_copy_of_template(call, sources[0], target, options.has("-n --no-clobber")):
         act.write(target)
     return ""
+
+
+def _is_first_copy_of_template(call: Invocation, source: str, target: str, keeps_what_is_there: bool) -> bool:
+    tested = rf"-[ef] +['\"]?{re.escape(target)}['\"]? *\]* *"
+    only_if_absent = rf"(?:! +{tested}(?:&&|;? *\s*then)|(?<!! ){tested}\|\|)\s*cp "
+    is_absent = keeps_what_is_there or not os.path.lexists(call.act.place(target))
+    return (
+        is_template(source)
+        and "/." not in target.removeprefix("./")
+        and (is_absent or bool(re.search(only_if_absent, call.shell.line)))
+    )
 
 
 def _write_operands(call: Invocation) -> str:

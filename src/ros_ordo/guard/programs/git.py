@@ -21,7 +21,6 @@ _LISTING = (
 )
 # The output that is the uncommitted work.
 _DIFF = f"diff {UNKNOWN}"
-_EXCLUDING = r"^:([!^]|\([^)]*exclude[^)]*\))"
 _VALUED = {
     "push": "-o --push-option --repo --receive-pack",
     "commit": "-m -F -C -c --message --file --author --date",
@@ -71,7 +70,7 @@ def git(call: Invocation) -> str:
     elif command == "commit":
         act.serves_handoff = True
         act.read(*options.values("-F --file"))
-    elif command == "add":
+    elif command in ("add", "stage"):
         _add(call, options)
     elif command == "stash" and options.has("-u -a --include-untracked --all") and not options.after_dashes:
         _note_stashing(act, options)
@@ -112,26 +111,28 @@ def _look(call: Invocation, command: str, options: Options) -> str:
 
 
 def _add(call: Invocation, options: Options) -> None:
-    act, top = call.act, repository_of(os.path.normpath(call.act.folder))
-    excluded = [re.sub(_EXCLUDING, "", each) for each in options.operands if re.match(_EXCLUDING, each)]
-    named = [each for each in options.operands if not re.match(_EXCLUDING, each)]
+    act, earlier = call.act, call.shell.acts
     act.serves_handoff = True
-    act.read(*named)
-    # What the line puts in .gitignore is not there yet.
-    ignores_more = any(path.endswith(".gitignore") for each in call.shell.acts for path in each.writes)
-    if top and not ignores_more and not options.has("-u --update -n --dry-run -p --patch"):
-        from ros_ordo.guard.sweeps import Staging
+    act.read(*(each for each in options.operands if not each.startswith(":")))
+    is_in_repository = repository_of(os.path.normpath(act.folder)) is not None
+    is_new = any(each.words[:2] == ("git", "init") for each in earlier)
+    if (is_in_repository or is_new) and not options.has("-u --update -n --dry-run -p --patch"):
+        from ros_ordo.guard.staging import Staging
 
-        whole = [top] * (options.has("-A --all") or bool(excluded))
-        places = [top if each == ":/" else act.place(each) for each in named]
-        act.sweeps.append(Staging(places or whole, excluded, options.has("-f --force")))
+        whole = [":/" if is_in_repository else "."] * options.has("-A --all")
+        ignores_more = any(
+            path.endswith((".gitignore", "exclude")) for each in earlier for path in each.writes
+        )
+        mentioned = re.split(r"""(?:\\n|[\s'"])+""", call.shell.line) if ignores_more else []
+        but = [word for word in mentioned if word.strip("./*")]
+        act.sweeps.append(Staging(act.folder, options.operands or whole, options.has("-f --force"), but))
 
 
 def _note_stashing(act: Act, options: Options) -> None:
-    from ros_ordo.guard.sweeps import untracked
+    from ros_ordo.git.probing import untracked
 
-    policy = os.path.join(repository_of(os.path.normpath(act.folder)) or "", ".ros", "guard.yaml")
-    if os.path.isfile(policy) and untracked(os.path.dirname(policy), [policy], options.has("-a --all")):
+    top = repository_of(os.path.normpath(act.folder))
+    if top and untracked(top, [".ros/guard.yaml"], options.has("-a --all")):
         act.alarm(
             "own-rules", "it would put away the guard's policy, which is not committed. Stash without -u"
         )

@@ -6,8 +6,7 @@ import warnings
 from collections.abc import Iterator
 
 from ros_ordo.guard.programs.invocation import Invocation
-from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN
-from ros_ordo.guard.shell.words import is_secret_name
+from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN, is_secret_name
 
 _READS = "open read_text read_bytes readFile readFileSync readTextFile read readlines file_get_contents"
 _WRITES = (
@@ -76,6 +75,7 @@ def _in_python(code: str) -> tuple[list[Use], list[str]]:
     uses: list[Use] = []
     printed: list[str] = []
     assigned = {_name(each.targets[0]): each.value for each in nodes if isinstance(each, ast.Assign)}
+    printed += ("" for each in nodes if isinstance(each, ast.For) and _prints_each_variable(each))
     for node in (each for each in nodes if isinstance(each, ast.Call)):
         name = _name(node.func)
         if name in ("print", "pprint"):
@@ -88,6 +88,15 @@ def _in_python(code: str) -> tuple[list[Use], list[str]]:
             modes = [*arguments[1:2], *(each.value for each in node.keywords if each.arg == "mode")]
             uses.append((name, first, any(set(_literal(mode)) & set("wax+") for mode in modes)))
     return uses, printed
+
+
+def _prints_each_variable(loop: ast.For) -> bool:
+    """Under a condition, it may well print only harmless ones."""
+    match loop:
+        case ast.For(ast.Tuple([_, ast.Name(value)]), over, [ast.Expr(ast.Call(ast.Name("print")) as call)]):
+            shown = {each.id for each in ast.walk(call) if isinstance(each, ast.Name)}
+            return value in shown and "environ.items()" in ast.unparse(over)
+    return False
 
 
 def _name(function: ast.expr) -> str:

@@ -4,9 +4,8 @@ import os
 import re
 
 from ros_ordo.guard.programs.invocation import Handler, Invocation, for_each
-from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN, is_known
+from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN, is_known, is_secret_name
 from ros_ordo.guard.shell.options import Options
-from ros_ordo.guard.shell.words import is_secret_name
 
 _SHOWING = """
 less more most bat batcat nl tac rev od xxd hexdump hd strings base64 base32 basenc paste column fold fmt pr
@@ -15,9 +14,15 @@ expand diff diff3 sdiff colordiff cmp comm join zcat bzcat xzcat zless iconv loo
 _GREP_VALUES = """
 -e -f -m -A -B -C -d -D --regexp --file --include --exclude --exclude-dir --exclude-from --max-count --context
 """
-_RG_VALUES = (
-    f"{_GREP_VALUES} -g -t -T -j -M -r --glob --iglob --type --type-not --replace --ignore --ignore-file"
+_RG_VALUES = f"""{_GREP_VALUES} -g -t -T -j -M -r --glob --iglob --type --type-not --replace --ignore
+--ignore-file --color --sort --sortr --max-depth --max-columns --max-filesize
+"""
+# Each means the same to `git grep`.
+_SHARED_FLAGS = (
+    *("-E --extended-regexp", "-F --fixed-strings", "-P --perl-regexp", "-i --ignore-case"),
+    *("-w --word-regexp", "-v --invert-match", "-o --only-matching"),
 )
+_TYPES = {"sh": ".env*", "yaml": "*.{yaml,yml}"}
 # With one of these, a search of the environment is likely to show a secret.
 _TELLING = r"(?i)secret|token|pass|key|cred|auth|api|aws|azure|gcp|google|github|openai|anthropic|database"
 _SECRET_VARIABLE = r"""ENVIRON\[\s*"(\w+)|\$ENV\.(\w+)|\benv\.(\w+)"""
@@ -52,7 +57,10 @@ def _grep(call: Invocation) -> str:
     has_own_pattern = options.has("-e -f") or options.values("--regexp --file") or options.has("--files")
     patterns = options.values("-e --regexp") if has_own_pattern else options.operands[:1]
     files = options.operands[0 if has_own_pattern else 1 :]
-    if options.has("-q -c -l -L --quiet --count --files-with-matches --files-without-match"):
+    # In ripgrep, -L follows links.
+    if options.has("-q -c -l --quiet --count --files-with-matches --files-without-match") or (
+        options.has("-L") and call.name != "rg"
+    ):
         return UNKNOWN
     call.act.read(*files, *(each for each in options.values("--include -g --glob") if each[:1] != "!"))
     if (options.has("-r -R --recursive") or options.has("--hidden -u")) and not options.has(
@@ -78,26 +86,35 @@ def _note_search(call: Invocation, options: Options, patterns: list[str], files:
             "-d"
         )
     else:
-        descends = bool(files or not call.stdin) and not options.has("--files -t --type")
-    if not descends or not all(map(is_known, patterns)):
+        descends = bool(files or not call.stdin) and not options.has("--files")
+    if not (descends and patterns and all(map(is_known, patterns))):
         return
-    from ros_ordo.guard.sweeps import Search
+    from ros_ordo.guard.searches import Search
 
-    globs = options.values("--include -g --glob --iglob")
-    unrestricted = sum(name in ("-u", "--unrestricted") for name, _ in options.given)
-    ignores_case = options.has("-i -S --ignore-case --smart-case") or call.name == "ag"
+    globs, types = options.values("--include -g --glob --iglob"), options.values("-t --type")
+    only = [each for each in globs if each[:1] != "!"]
+    # In ripgrep, a file that a glob asks for is neither hidden nor ignored.
+    unrestricted = (
+        2 if is_grep or only else sum(name in ("-u", "--unrestricted") for name, _ in options.given)
+    )
+    dialect = {"grep": "-G", "zgrep": "-G", "egrep": "-E", "fgrep": "-F"}.get(call.name, "-P")
+    is_smart = (options.has("-S --smart-case") or call.name == "ag") and "".join(patterns).islower()
+    flags = [each.split()[0] for each in _SHARED_FLAGS if options.has(each)]
     call.act.sweeps.append(
         Search(
             [call.act.place(each) for each in files or ["."]],
-            () if options.has("-v --invert-match") else patterns,
-            ignores_case,
-            only=[each for each in globs if each[:1] != "!"],
+            patterns,
+            [dialect, *flags, *["-i"] * is_smart],
+            only=[*only, *(_TYPES.get(each, f"*.{each}") for each in types)],
             but=[
-                *options.values("--exclude --exclude-dir"),
+                *options.values("--exclude"),
+                *(f"**/{each}/**" for each in options.values("--exclude-dir")),
                 *(each[1:] for each in globs if each[:1] == "!"),
             ],
-            takes_hidden=is_grep or unrestricted > 1 or options.has("--hidden -."),
-            takes_ignored=is_grep or unrestricted > 0 or options.has("--no-ignore --no-ignore-vcs"),
+            excluding="--exclude=" if is_grep else "--glob=!",
+            takes_hidden=unrestricted > 1 or options.has("--hidden -."),
+            takes_ignored=unrestricted > 0 or options.has("--no-ignore --no-ignore-vcs"),
+            shows_context=options.has("-A -B -C --context --after-context --before-context"),
         )
     )
 

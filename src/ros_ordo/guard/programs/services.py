@@ -11,6 +11,7 @@ _VALUED = """
 --project --repo --prefix --filter --workspace --file --cwd --method --title --body --message --output --app
 --query --endpoint-url --subscription --name --field --raw-field --jq
 """
+_DOWN_WITH_VOLUMES = r"(?ms:.*^down$.*^(-v|--volumes)$)"
 _CHANGE = "create|delete|update|deploy|set|add|remove|start|stop|restart|submit|import|rm|cp|mv|rsync|upload"
 
 
@@ -87,7 +88,10 @@ _FOR_GOOD = _table(
         "redis-cli": "(?i)(?m:^)flush(all|db)",
         "dropdb": "",
         "crontab": "(?m)^-r",
-        "docker podman": r"^volume\n(rm|prune)|^system\nprune\n(?s:.*)--volumes",
+        "docker podman": r"^volume\n(rm|prune)|^system\nprune\n(?s:.*)--volumes"
+        rf"|^compose\n{_DOWN_WITH_VOLUMES}",
+        "docker-compose": _DOWN_WITH_VOLUMES,
+        "prisma": r"^migrate\nreset|(?m:^--force-reset$)",
     }
 )
 # What they print sets up the shell, and people hand it to `eval`.

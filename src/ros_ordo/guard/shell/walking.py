@@ -25,7 +25,7 @@ _USUAL_PROGRAMS = "PYTHON PIP CC CXX MAKE CARGO GO NODE NPM JAVA EDITOR VISUAL P
 
 
 def acts_of_line(line: str, folder: str, root: str) -> list[Act]:
-    shell, whole = Shell(folder, root), Act((), folder)
+    shell, whole = Shell(line, folder, root), Act((), folder)
     try:
         if len(line) > _LONGEST_LINE:
             raise Unreadable
@@ -37,8 +37,8 @@ def acts_of_line(line: str, folder: str, root: str) -> list[Act]:
 
 
 class Shell:
-    def __init__(self, folder: str, root: str) -> None:
-        self.root = root
+    def __init__(self, line: str, folder: str, root: str) -> None:
+        self.line, self.root = line, root
         self.acts: list[Act] = []
         variables = {name: name.lower() for name in _USUAL_PROGRAMS.split()}
         variables |= dict.fromkeys(("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"), root)

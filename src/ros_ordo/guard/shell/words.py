@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from ros_ordo.guard.shell.marks import SECRET, UNKNOWN, obscured
+from ros_ordo.guard.shell.marks import SECRET, UNKNOWN, is_secret_name, obscured
 from ros_ordo.guard.shell.syntax import Heredoc, Unreadable, descendants, text_of, tree_of
 
 # Where the shell would split a word, and the braces and commas that no quote protects.
@@ -13,17 +13,6 @@ _SPLIT, _OPEN, _COMMA, _CLOSE = "\ue003", "\ue004", "\ue005", "\ue006"
 _BARE = str.maketrans("{,}", _OPEN + _COMMA + _CLOSE)
 _PLAIN = str.maketrans(_OPEN + _COMMA + _CLOSE + _SPLIT, "{,} ")
 _MOST_WORDS = 1000
-_SECRET_NAME = (
-    r"(?:^|_)(?:\w*(?:SECRET|PASSWORD|PASSWD)S?|TOKEN|PASS|PASSPHRASE|CREDENTIALS?|APIKEY|PAT|DSN)(?:_|$)"
-    r"|_KEY(?:_BASE)?$|_PWD$|ACCESS_KEY|(?:DATABASE|DB|REDIS|MONGO(?:DB)?|POSTGRES)_UR[IL]|^ROS_STORE$"
-)
-_HARMLESS_NAME = (
-    r"_(?:FILE|PATH|DIR|NAME|COUNT|LIMIT|LENGTH|TTL|ARN)$|PUBLIC|(?:CACHE|SORT|PRIMARY)_KEY|^ROS_TOKEN"
-)
-
-
-def is_secret_name(name: str) -> bool:
-    return name.isupper() and bool(re.search(_SECRET_NAME, name)) and not re.search(_HARMLESS_NAME, name)
 
 
 class Words:
