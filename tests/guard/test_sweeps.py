@@ -94,6 +94,7 @@ grep -rn -B1 PORT .
 grep -rn settings .
 grep -rn OLD_TOKEN .
 grep -rn LOG_LEVEL .
+grep -rn $'postg\res' .
 """
 
 

@@ -123,7 +123,7 @@ def unescaped(text: str) -> str:
     def character(escape: re.Match[str]) -> str:
         hexadecimal, octal, letter = escape.groups()
         if letter:
-            return {"n": "\n", "t": "\t"}.get(letter, letter)
+            return {"n": "\n", "r": "\r", "t": "\t"}.get(letter, letter)
         return chr(int(hexadecimal, 16) if hexadecimal else int(octal, 8)).replace("\0", "\n")
 
     return re.sub(r"\\(?:x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))", character, text)
