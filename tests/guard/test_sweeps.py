@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from ros_ordo.guard import evaluation
 from tests.support.hooks import AGENTS, event, heard, reply, set_policy, shell, verdict
 from tests.support.processes import commit, git, posix_only
 
@@ -219,6 +220,12 @@ def test_a_folder_that_vanishes_blocks_nothing(root, monkeypatch):
 
     monkeypatch.setattr(os, "scandir", scandir)
     assert judged(root, "grep -r TODO .") == "pass"
+
+
+def test_past_the_time_limit_a_search_is_asked_about(root, monkeypatch):
+    monkeypatch.setattr(evaluation, "_MOST_SECONDS", -1)
+    said = [verdict("claude-code", shell("claude-code", root, line)) for line in ("grep -r TODO .", "ls")]
+    assert said == ["ask unreadable", "pass"]
 
 
 def test_the_denial_names_the_file_and_the_way_on_but_no_secret(root):

@@ -1,6 +1,7 @@
 """The one evaluator: a call and a policy give a verdict. It writes nothing."""
 
 import os
+import time
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from ros_ordo.guard.rules import RULES
 from ros_ordo.guard.shell.marks import UNKNOWN, is_known, spelled
 from ros_ordo.quoting import quoted
 
+# Each look at a folder may start git, and past its time limit an agent would let the call through.
+_MOST_SECONDS = 5
 _ANSWERS = ("pass", "ask", "deny")
 _PROTECTED = {"ledger": "the ledger", "own-rules": "the state of tasks, or the guard's own configuration"}
 
@@ -33,8 +36,9 @@ def gravest(verdicts: Sequence[Verdict]) -> Verdict:
 def evaluate(project: Project, call: Call) -> Verdict:
     grants = project.state.read("grants") or []
     objections, passes = [], [Verdict("pass", f"effect:{call.effect}")]
+    deadline = time.monotonic() + _MOST_SECONDS
     for act in call.acts:
-        for verdict in _of_act(project, act):
+        for verdict in _of_act(project, act, deadline):
             if verdict.answer != "pass":
                 if grant := granted(grants, project.root, call, act, verdict.rule, verdict.answer):
                     passes.append(Verdict("pass", f"grant:{grant}"))
@@ -58,8 +62,8 @@ def serves_handoff(project: Project, call: Call) -> bool:
     )
 
 
-def _of_act(project: Project, act: Act) -> Iterator[Verdict]:
-    for rule, what in (*act.alarms, *_of_paths(project, act), *_of_branches(project, act)):
+def _of_act(project: Project, act: Act, deadline: float) -> Iterator[Verdict]:
+    for rule, what in (*act.alarms, *_of_paths(project, act, deadline), *_of_branches(project, act)):
         if (
             rule == "discard"
             and not os.path.exists(act.folder)
@@ -79,7 +83,7 @@ def _of_act(project: Project, act: Act) -> Iterator[Verdict]:
     yield Verdict(answer, f"effect:{act.effect}", f"{named} the effect {act.effect}. {advice}", act.words)
 
 
-def _of_paths(project: Project, act: Act) -> Iterator[tuple[str, str]]:
+def _of_paths(project: Project, act: Act, deadline: float) -> Iterator[tuple[str, str]]:
     places = project.places
 
     def named(path: str) -> str:
@@ -96,7 +100,9 @@ def _of_paths(project: Project, act: Act) -> Iterator[tuple[str, str]]:
         if project.credentials.are_in(path):
             yield "credentials", f"{named(path)} holds credentials"
     for sweep in act.sweeps:
-        if reached := sweep.reached(project.credentials):
+        if time.monotonic() > deadline:
+            yield "unreadable", "it searches or adds more folders than the guard has time to look into"
+        elif reached := sweep.reached(project.credentials):
             yield "credentials", f"{named(reached)} holds credentials, and {sweep.harm(reached)}"
     for path in dict.fromkeys([*act.writes, *act.removals]):
         if project.credentials.are_in(path, is_write=True):

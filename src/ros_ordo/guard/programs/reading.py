@@ -82,9 +82,8 @@ def _grep(call: Invocation) -> str:
 def _note_search(call: Invocation, options: Options, patterns: list[str], files: list[str]) -> None:
     is_grep = "grep" in call.name
     if is_grep:
-        descends = options.has("-r -R --recursive --dereference-recursive") or "recurse" in options.values(
-            "-d"
-        )
+        is_recursive = options.has("-r -R --recursive --dereference-recursive")
+        descends = is_recursive or "recurse" in options.values("-d")
     else:
         descends = bool(files or not call.stdin) and not options.has("--files")
     if not (descends and patterns and all(map(is_known, patterns))):
