@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, KeysView
 from functools import cache
-from itertools import compress
 from typing import TYPE_CHECKING, cast
 
 from ros_ordo.ledger.catalog import Catalog
@@ -27,20 +26,19 @@ class Attempts:
         """`where` must keep all the observations of an attempt, or none."""
         self._catalog = catalog
         columns = ("id", "effectId", "attemptedAt", "resolutionId", "outcome", "reconciled")
-        self._ids, effect_ids, times, self._resolution_ids, outcomes, reconciled = catalog.select(
-            EFFECTS, columns, *where
-        )
+        ids, effect_ids, times, self._resolution_ids, *seen = catalog.select(EFFECTS, columns, *where)
         self._keys: list[AttemptKey] = list(zip(effect_ids, times, strict=True))
-        self._seen: list[tuple[str, bool]] = list(zip(outcomes, reconciled, strict=True))
+        self._ids: dict[AttemptKey, tuple[str, ...]] = {}
+        self._seen: dict[AttemptKey, tuple[tuple[str, bool], ...]] = {}
+        for key, observation_id, outcome, reconciled in zip(self._keys, ids, *seen, strict=True):
+            self._ids[key] = (*self._ids.get(key, ()), observation_id)
+            self._seen[key] = (*self._seen.get(key, ()), (outcome, reconciled))
 
     def all(self) -> KeysView[AttemptKey]:
-        return dict.fromkeys(self._keys).keys()
+        return self._ids.keys()
 
     def open(self) -> list[AttemptKey]:
-        seen: dict[AttemptKey, tuple[tuple[str, bool], ...]] = {}
-        for key, observed in zip(self._keys, self._seen, strict=True):
-            seen[key] = (*seen[key], observed) if key in seen else (observed,)
-        return [key for key, observed in seen.items() if _state_of(observed) in OPEN_STATES]
+        return [key for key, seen in self._seen.items() if _state_of(seen) in OPEN_STATES]
 
     def linked_to(self, resolution_id: str | None) -> set[AttemptKey]:
         """The attempts of which any observation names this resolution."""
@@ -57,16 +55,12 @@ class Attempts:
         return linked
 
     def of_effects(self, effect_ids: Collection[str]) -> list[AttemptKey]:
-        return list(dict.fromkeys(key for key in self._keys if key[0] in effect_ids)) if effect_ids else []
+        return [key for key in self._ids if key[0] in effect_ids] if effect_ids else []
 
     def file_names(self, keys: Iterable[AttemptKey]) -> list[str]:
-        return list(map(file_name, self._observation_ids(keys)))
+        return [file_name(observation_id) for key in keys for observation_id in self._ids[key]]
 
     def read(self, keys: Iterable[AttemptKey]) -> list[Attempt]:
         """Project attempts from their files, oldest first."""
-        observations = self._catalog.facts(EFFECT, self._observation_ids(keys))
+        observations = self._catalog.facts(EFFECT, (i for key in keys for i in self._ids[key]))
         return attempts_of(cast("list[Effect]", observations))
-
-    def _observation_ids(self, keys: Iterable[AttemptKey]) -> Iterable[str]:
-        wanted = set(keys)
-        return compress(self._ids, map(wanted.__contains__, self._keys)) if wanted else ()
