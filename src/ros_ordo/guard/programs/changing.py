@@ -48,10 +48,15 @@ def _is_first_copy_of_template(call: Invocation, source: str, target: str, keeps
     tested = rf"-[ef] +['\"]?{re.escape(target)}['\"]? *\]* *"
     only_if_absent = rf"(?:! +{tested}(?:&&|;? *\s*then)|(?<!! ){tested}\|\|)\s*cp "
     is_absent = keeps_what_is_there or not os.path.lexists(call.act.place(target))
+    # A test speaks for one copy, and not for another on the same line.
+    copies = sum(
+        each.words[:1] in (("cp",), call.act.words[:1]) and each.words[-1:] == (target,)
+        for each in call.shell.acts
+    )
     return (
         is_template(source)
         and "/." not in target.removeprefix("./")
-        and (is_absent or bool(re.search(only_if_absent, call.shell.line)))
+        and (is_absent or 0 < copies <= len(re.findall(only_if_absent, call.shell.line)))
     )
 
 
