@@ -1,16 +1,15 @@
 """What a command would find or add, asked before it runs. Where git cannot say, the answer is None."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from ros_ordo.errors import HistoryUnavailable
-from ros_ordo.git.running import ask
+from ros_ordo.git.running import UNMONITORED, WITH_MAGIC, ask
 
-# A monitor is a program that the repository names, and a question should start none.
-_OTHERS = ("-c", "core.fsmonitor=", "ls-files", "-z", "--others")
+_OTHERS = (*UNMONITORED, "ls-files", "-z", "--others")
 _GREP = ("grep", "--no-index", "-z", "--no-color", "--no-column", "--no-line-number", "--no-full-name")
-_MAGIC = {"GIT_LITERAL_PATHSPECS": "0"}
 
 
 def untracked(top: str, paths: Sequence[str], with_ignored: bool) -> list[str] | None:
@@ -20,7 +19,7 @@ def untracked(top: str, paths: Sequence[str], with_ignored: bool) -> list[str] |
 def to_be_added(folder: str, pathspecs: Sequence[str], with_ignored: bool, is_new: bool) -> list[str] | None:
     """The new files that `git add` would take. `is_new` is for a folder that is no repository yet."""
     listing = [*_GREP, "-l", "-e", ""] if is_new else [*_OTHERS, "--exclude=.ros/"]
-    return _paths(folder, _output(folder, [*listing, *_standard(with_ignored), "--", *pathspecs], _MAGIC))
+    return _paths(folder, _output(folder, [*listing, *_standard(with_ignored), "--", *pathspecs], WITH_MAGIC))
 
 
 def matches_in(paths: Sequence[str], flags: Sequence[str]) -> dict[str, list[str]] | None:
@@ -30,9 +29,7 @@ def matches_in(paths: Sequence[str], flags: Sequence[str]) -> dict[str, list[str
     if output is None:
         return None
     found: dict[str, list[str]] = {}
-    while output:
-        path, _, output = output.partition("\0")
-        line, _, output = output.partition("\n")
+    for path, line in re.findall(r"([^\0]*)\0([^\n]*)\n", output):
         found.setdefault(os.path.join(folder, os.path.normpath(path)), []).append(line)
     return found
 

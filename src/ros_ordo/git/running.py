@@ -17,6 +17,10 @@ _NOT_INHERITED = (
 )
 # Replacement objects would let a repository show another history than the one it has.
 _SETTINGS = {"GIT_LITERAL_PATHSPECS": "1", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+# For a caller whose pathspecs may be patterns.
+WITH_MAGIC = {"GIT_LITERAL_PATHSPECS": "0"}
+# A monitor is a program that the repository names, and one that lags would hide an edit.
+UNMONITORED = ("-c", "core.fsmonitor=")
 
 
 class Answer(NamedTuple):

@@ -4,21 +4,18 @@ import os
 import stat
 import sys
 
-from ros_ordo.git.running import Answer, ask, failure, finish, start
+from ros_ordo.git.running import UNMONITORED, WITH_MAGIC, Answer, ask, failure, finish, start
 
-# A monitor that lags would hide an edit.
-_UNMONITORED = ("-c", "core.fsmonitor=")
 _LIST = ("ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard", "--exclude=.ros/")
 # `ls-files --modified` would ask for the status of every file in `.ros` as well.
 _DIFFER = ("diff-files", "-z", "--name-only", "--no-renames", "--ignore-submodules=all")
 _OUTSIDE_ROS = ("--", ".", ":(exclude,glob)**/.ros/**")
-_MAGIC = {"GIT_LITERAL_PATHSPECS": "0"}
 _SUBMODULE, _LINK, _PLAIN, _EXECUTABLE = "160000", "120000", "100644", "100755"
 
 
 def snapshot(top: str) -> dict[str, str]:
     """The mode and object id that each file would have if all were added. Ignored files are left out."""
-    with start(top, [*_UNMONITORED, *_DIFFER, *_OUTSIDE_ROS], _MAGIC) as comparing:
+    with start(top, [*UNMONITORED, *_DIFFER, *_OUTSIDE_ROS], WITH_MAGIC) as comparing:
         listing = os.fsdecode(_run(top, *_LIST, *_OUTSIDE_ROS))
         differing = set(os.fsdecode(_output(top, _DIFFER[0], finish(comparing))).split("\0"))
     files: dict[str, str] = {}
@@ -54,7 +51,10 @@ def snapshot(top: str) -> dict[str, str]:
 
 
 def is_ignored(top: str, folder: str) -> bool:
-    return ask(top, ["check-ignore", "--quiet", "--", os.path.join(folder, "any")], settings=_MAGIC).code == 0
+    return (
+        ask(top, ["check-ignore", "--quiet", "--", os.path.join(folder, "any")], settings=WITH_MAGIC).code
+        == 0
+    )
 
 
 def _quoted(path: str) -> bytes:
@@ -62,7 +62,7 @@ def _quoted(path: str) -> bytes:
 
 
 def _run(top: str, *arguments: str, stdin: bytes = b"") -> bytes:
-    return _output(top, arguments[0], ask(top, [*_UNMONITORED, *arguments], stdin, _MAGIC))
+    return _output(top, arguments[0], ask(top, [*UNMONITORED, *arguments], stdin, WITH_MAGIC))
 
 
 def _output(top: str, command: str, answer: Answer) -> bytes:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ros_ordo.errors import UsageError
-from ros_ordo.git.running import Answer, ask, failure
+from ros_ordo.git.running import WITH_MAGIC, Answer, ask, failure
 
 _OUTSIDE_ROS = ":(top,exclude,glob)**/.ros/**"
 # In a UTF-8 locale, a pattern means the same on every machine.
-_SETTINGS = {"GIT_LITERAL_PATHSPECS": "0", "LC_ALL": "C.UTF-8"}
+_SETTINGS = WITH_MAGIC | {"LC_ALL": "C.UTF-8"}
 # Each of these overrides a setting that would change what is searched or how it is printed.
 _GREP = ("grep", "-I", "-z", "--full-name", "--no-color", "--no-column", "--no-recurse-submodules")
 _NO_PART_OF_UTF8 = (

@@ -1,4 +1,4 @@
-"""Which files hold credentials, by their names."""
+"""Which files and variables hold credentials, by their names."""
 
 import os
 import re
@@ -33,6 +33,13 @@ _TEMPLATE = (
 )
 _TYPICAL_CREDENTIALS = (".env", ".env.local", "id_rsa", "id_ed25519", ".netrc")
 _MOST_MATCHES = 200
+_SECRET_NAME = (
+    r"(?:^|_)(?:\w*(?:SECRET|PASSWORD|PASSWD)S?|TOKEN|PASS|PASSPHRASE|CREDENTIALS?|APIKEY|PAT|DSN)(?:_|$)"
+    r"|_KEY(?:_BASE)?$|_PWD$|ACCESS_KEY|(?:DATABASE|DB|REDIS|MONGO(?:DB)?|POSTGRES)_UR[IL]|^ROS_STORE$"
+)
+_HARMLESS_NAME = (
+    r"_(?:FILE|PATH|DIR|NAME|COUNT|LIMIT|LENGTH|TTL|ARN)$|PUBLIC|(?:CACHE|SORT|PRIMARY)_KEY|^ROS_TOKEN"
+)
 
 
 class Credentials:
@@ -70,6 +77,10 @@ class Credentials:
             return is_write and "/.ssh/" in lower
         # People name virtual environments so, and a project's own `.docker` has no login.
         return not (os.path.isdir(place) and (lower.endswith(".env") or inside == ".docker"))
+
+
+def is_secret_name(name: str) -> bool:
+    return name.isupper() and bool(re.search(_SECRET_NAME, name)) and not re.search(_HARMLESS_NAME, name)
 
 
 def is_template(path: str) -> bool:

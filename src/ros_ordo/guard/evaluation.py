@@ -99,7 +99,7 @@ def _of_paths(project: Project, act: Act, deadline: float) -> Iterator[tuple[str
     for path in dict.fromkeys(act.reads):
         if project.credentials.are_in(path):
             yield "credentials", f"{named(path)} holds credentials"
-    for sweep in act.sweeps:
+    for sweep in () if project.answer_to_rule("credentials") == "pass" else act.sweeps:
         if time.monotonic() > deadline:
             yield "unreadable", "it searches or adds more folders than the guard has time to look into"
         elif reached := sweep.reached(project.credentials):

@@ -10,9 +10,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ros_ordo.git.probing import matches_in, untracked
-from ros_ordo.guard.credentials import Credentials
+from ros_ordo.guard.credentials import Credentials, is_secret_name
 from ros_ordo.guard.paths import matches
-from ros_ordo.guard.shell.marks import is_known, is_secret_name
+from ros_ordo.guard.shell.marks import is_known
 from ros_ordo.quoting import quoted
 from ros_ordo.roots import repository_of
 
@@ -30,9 +30,8 @@ class Search(NamedTuple):
     patterns: Sequence[str]
     # How to read the patterns, as options of `git grep`.
     flags: Sequence[str]
-    # As in `.gitignore`.
-    only: Sequence[str]
-    but: Sequence[str]
+    # As in `.gitignore`. One that starts with `!` leaves files out.
+    globs: Sequence[str]
     # How the program is told to leave a file out.
     excluding: str
     takes_hidden: bool = True
@@ -68,12 +67,10 @@ class Search(NamedTuple):
 
     def _takes(self, inside: str, path: str) -> bool:
         inside = inside.replace(os.sep, "/")
-        is_wanted = matches(inside, _unbraced(self.only)) if self.only else True
-        if (
-            is_wanted
-            and not matches(inside, _unbraced(self.but))
-            and (self.takes_hidden or "/." not in f"/{inside}")
-        ):
+        only = _unbraced([each for each in self.globs if each[:1] != "!"])
+        but = _unbraced([each[1:] for each in self.globs if each[:1] == "!"])
+        is_wanted = (not only or matches(inside, only)) and not matches(inside, but)
+        if is_wanted and (self.takes_hidden or "/." not in f"/{inside}"):
             with suppress(OSError):
                 return os.path.isfile(path) and os.path.getsize(path) <= _MOST_BYTES
         return False

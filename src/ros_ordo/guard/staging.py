@@ -27,15 +27,15 @@ class Staging(NamedTuple):
         if not os.path.isdir(self.folder):
             return None
         folder = os.path.realpath(self.folder)
+        # A file that is named has been judged by its name.
+        if all(os.path.isfile(os.path.join(folder, each)) for each in self.pathspecs):
+            return None
         # The shell expands a pattern that has matches, and leaves any other to git.
         pathspecs = [
             each
             for given in filter(is_known, self.pathspecs)
             for each in glob(given, root_dir=folder) or [given]
         ]
-        # A file that is named has been judged by its name.
-        if all(os.path.isfile(os.path.join(folder, each)) for each in self.pathspecs):
-            return None
         top = repository_of(folder)
         for path in (pathspecs and to_be_added(folder, pathspecs, self.takes_ignored, top is None)) or ():
             is_new_secret = (

@@ -4,7 +4,17 @@ import os
 import re
 from itertools import pairwise
 
-from ros_ordo.guard.programs import builtin, changing, git, launchers, network, own, reading, services
+from ros_ordo.guard.programs import (
+    builtin,
+    changing,
+    git,
+    launchers,
+    network,
+    own,
+    reading,
+    searching,
+    services,
+)
 from ros_ordo.guard.programs.invocation import Handler, Invocation, for_each
 from ros_ordo.guard.shell.marks import ENVIRONMENT, UNKNOWN, is_known
 
@@ -25,6 +35,7 @@ def _agent(call: Invocation) -> str:
 _HANDLERS: dict[str, Handler] = {
     **builtin.HANDLERS,
     **reading.HANDLERS,
+    **searching.HANDLERS,
     **changing.HANDLERS,
     **launchers.HANDLERS,
     **network.HANDLERS,

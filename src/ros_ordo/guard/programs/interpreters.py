@@ -5,8 +5,9 @@ import re
 import warnings
 from collections.abc import Iterator
 
+from ros_ordo.guard.credentials import is_secret_name
 from ros_ordo.guard.programs.invocation import Invocation
-from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN, is_secret_name
+from ros_ordo.guard.shell.marks import ENVIRONMENT, SECRET, UNKNOWN
 
 _READS = "open read_text read_bytes readFile readFileSync readTextFile read readlines file_get_contents"
 _WRITES = (

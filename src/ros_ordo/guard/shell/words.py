@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from ros_ordo.guard.shell.marks import SECRET, UNKNOWN, is_secret_name, obscured
+from ros_ordo.guard.credentials import is_secret_name
+from ros_ordo.guard.shell.marks import SECRET, UNKNOWN, obscured
 from ros_ordo.guard.shell.syntax import Heredoc, Unreadable, descendants, text_of, tree_of
 
 # Where the shell would split a word, and the braces and commas that no quote protects.
